@@ -86,3 +86,4 @@ direct-images: ## Build the Direct mode examples' images (REGISTRY, TAG, NODE_IM
 	$(CONTAINER_TOOL) build --build-arg DEBIAN_IMAGE=$(DEBIAN_IMAGE) -t $(CELERY_IMAGE):$(TAG) examples/celery
 
 include e2e/e2e.mk
+include e2e/bench.mk

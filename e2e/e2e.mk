@@ -18,6 +18,11 @@ E2E_NAMESPACE = queue-workers-e2e
 E2E_KUBECTL = kubectl --namespace $(E2E_NAMESPACE)
 E2E_LARAVEL_VERSIONS = $(if $(E2E_LARAVEL_BASE),8 10 13)
 E2E_LARAVEL_IMAGE = $(if $(E2E_LARAVEL_BASE),$(REGISTRY)/queue-worker-e2e-laravel%:$(TAG))
+E2E_PROPERTIES = -De2e.sqs=$(E2E_SQS) -De2e.sqsFromPods=$(E2E_SQS_FROM_PODS) -De2e.operatorNamespace=$(E2E_NAMESPACE) \
+  -De2e.exampleImage=$(EXAMPLE_IMAGE):$(TAG) -De2e.laravelImage=$(E2E_LARAVEL_IMAGE) \
+  -De2e.sqsConsumerImage=$(SQS_CONSUMER_IMAGE):$(TAG) -De2e.celeryImage=$(CELERY_IMAGE):$(TAG) \
+  -De2e.runtimeImage=$(E2E_RUNTIME_IMAGE) -De2e.nextRuntimeTag=$(TAG)-next \
+  -De2e.chaosSeconds=$(CHAOS_SECONDS) -De2e.chaosSeed=$(CHAOS_SEED)
 
 .PHONY: e2e e2e-settings e2e-laravel-images e2e-direct-images e2e-install e2e-test chaos churn failover
 
@@ -59,11 +64,7 @@ e2e-install: e2e-settings images dist example-images e2e-laravel-images e2e-dire
 e2e-test: ## Only run the cluster tests, or TEST=Class, against the installed operator
 	$(MVN) -Dquick test -pl e2e -am -De2e.skip=false -Dsurefire.failIfNoSpecifiedTests=false \
 	  -Dtest='$(or $(TEST),dev/queueworkers/e2e/**/*Test)' \
-	  -De2e.sqs=$(E2E_SQS) -De2e.exampleImage=$(EXAMPLE_IMAGE):$(TAG) -De2e.operatorNamespace=$(E2E_NAMESPACE) \
-	  -De2e.sqsFromPods=$(E2E_SQS_FROM_PODS) -De2e.nextRuntimeTag=$(TAG)-next \
-	  -De2e.chaosSeconds=$(CHAOS_SECONDS) -De2e.chaosSeed=$(CHAOS_SEED) \
-	  -De2e.sqsConsumerImage=$(SQS_CONSUMER_IMAGE):$(TAG) -De2e.celeryImage=$(CELERY_IMAGE):$(TAG) \
-	  -De2e.runtimeImage=$(E2E_RUNTIME_IMAGE) -De2e.laravelImage=$(E2E_LARAVEL_IMAGE)
+	  $(E2E_PROPERTIES)
 	$(if $(E2E_LARAVEL_BASE),,@echo "The Laravel tests were SKIPPED: set E2E_LARAVEL_BASE to run them; see e2e/e2e.mk")
 
 chaos: ## Ten minutes of load and faults against the installed operator (CHAOS_SECONDS, CHAOS_SEED)

@@ -1,0 +1,22 @@
+package dev.queueworkers.e2e.bench;
+
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+
+/** The entry point of {@code make bench}. */
+@Command(
+        name = "make bench ARGS=",
+        mixinStandardHelpOptions = true,
+        showDefaultValues = true,
+        scope = CommandLine.ScopeType.INHERIT,
+        subcommandsRepeatable = true,
+        subcommands = {
+            CommandLine.HelpCommand.class,
+        })
+public final class Bench {
+    private Bench() {}
+
+    public static void main(String[] args) {
+        System.exit(new CommandLine(new Bench()).execute(args));
+    }
+}
