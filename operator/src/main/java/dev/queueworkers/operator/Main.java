@@ -44,7 +44,7 @@ public final class Main {
         var meters = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
         Gauge.builder("queueworkers.operator.healthy", () -> healthy.getAsBoolean() ? 1 : 0)
                 .register(meters);
-        HealthServer.start(HEALTH_PORT, healthy, meters::scrape);
+        HealthServer.start(variable("HEALTH_PORT").map(Integer::valueOf).orElse(HEALTH_PORT), healthy, meters::scrape);
         KubernetesClient kubernetes = new KubernetesClientBuilder()
                 .withKubernetesSerialization(TolerantSpecs.serialization())
                 .build();

@@ -1,5 +1,6 @@
 package dev.queueworkers.e2e.bench;
 
+import dev.queueworkers.e2e.bench.fleet.SetsBench;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
@@ -12,6 +13,7 @@ import picocli.CommandLine.Command;
         subcommandsRepeatable = true,
         subcommands = {
             CommandLine.HelpCommand.class,
+            SetsBench.class,
         })
 public final class Bench {
     private Bench() {}

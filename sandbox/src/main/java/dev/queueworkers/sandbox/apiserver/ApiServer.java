@@ -22,6 +22,11 @@ public final class ApiServer implements AutoCloseable {
     // Held here because the JDK forgets the level of a logger that nothing refers to.
     private static final Logger REQUEST_LOG = Logger.getLogger(MockWebServer.class.getName());
 
+    /** An operator asks for its rights before it stands for election. */
+    private static final String EVERYTHING_IS_ALLOWED = """
+        {"apiVersion": "authorization.k8s.io/v1", "kind": "SelfSubjectRulesReview",
+         "status": {"resourceRules": [{"apiGroups": ["*"], "resources": ["*"], "verbs": ["*"]}]}}""";
+
     private final MockWebServer server = new MockWebServer();
     private final Resources resources = new Resources();
     private final Map<String, Long> writesByNamespace = new ConcurrentHashMap<>();
@@ -71,6 +76,9 @@ public final class ApiServer implements AutoCloseable {
                 Discovery.document(URI.create(request.getPath()).getPath());
         if (discovery.isPresent()) {
             return new MockResponse().setResponseCode(200).setBody(discovery.get());
+        }
+        if (request.getPath().endsWith("/selfsubjectrulesreviews")) {
+            return new MockResponse().setResponseCode(201).setBody(EVERYTHING_IS_ALLOWED);
         }
         if (!request.getMethod().equals("GET")) {
             writesByNamespace.merge(Target.of(request.getPath()).namespace(), 1L, Long::sum);

@@ -29,6 +29,10 @@ final class Resources extends KubernetesCrudDispatcher {
     private final Watches watches = new Watches();
     private final SetSchema schema = new SetSchema();
     private final Map<String, Map<String, JsonNode>> lastAppliedByUid = new HashMap<>();
+
+    /** The mock finds an object by matching every key that it holds. */
+    private final Map<Target, AttributeSet> keys = new HashMap<>();
+
     private volatile long revision;
 
     private record Stored(AttributeSet key, ObjectNode object) {
@@ -149,6 +153,8 @@ final class Resources extends KubernetesCrudDispatcher {
         Lifecycle.metadata(object).put("resourceVersion", Long.toString(revision));
         AttributeSet before = current == null ? null : current.key();
         map.remove(before);
+        var named = new Target(plural, object.at("/metadata/namespace").asText(), object.at("/metadata/name").asText(), "");
+        keys.remove(named);
         if (Lifecycle.isGone(object)) {
             watches.publish(new Watches.Change(revision, before, null, object));
             lastAppliedByUid.remove(uid(object));
@@ -157,6 +163,7 @@ final class Resources extends KubernetesCrudDispatcher {
             String json = object.toString();
             AttributeSet after = attributeExtractor.fromResource(json).add(new Attribute("plural", plural));
             map.put(after, json);
+            keys.put(named, after);
             watches.publish(new Watches.Change(revision, before, after, object));
         }
         return object;
@@ -176,10 +183,8 @@ final class Resources extends KubernetesCrudDispatcher {
     }
 
     private Optional<Stored> find(Target target) {
-        var key = new AttributeSet(new Attribute("plural", target.plural()), new Attribute("name", target.name()));
-        return Optional.ofNullable(findResource(
-                        target.namespace().isEmpty() ? key : key.add(new Attribute("namespace", target.namespace()))))
-                .map(Stored::new);
+        return Optional.ofNullable(keys.get(new Target(target.plural(), target.namespace(), target.name(), "")))
+                .map(key -> new Stored(Map.entry(key, map.get(key))));
     }
 
     private Stored existing(Target target) {
