@@ -69,6 +69,7 @@ public final class Main {
         QueueWorkerOperator operator = QueueWorkerOperator.start(
                 settings, kubernetes, new AwsClients(settings.region())::sqs, meters, leadership);
         running.set(operator);
+        HeapKeeper.start();
         Runtime.getRuntime().addShutdownHook(new Thread(operator::close));
     }
 

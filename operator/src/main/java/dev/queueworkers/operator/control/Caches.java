@@ -102,7 +102,14 @@ final class Caches {
         return source;
     }
 
-    private static ConfigMap trim(ConfigMap configMap) {
+    /** Drops the two copies of the spec that others keep in a set's metadata. The operator never writes a whole set. */
+    static QueueWorkerSet trim(QueueWorkerSet set) {
+        set.getMetadata().setManagedFields(List.of());
+        set.getMetadata().getAnnotations().remove("kubectl.kubernetes.io/last-applied-configuration");
+        return set;
+    }
+
+    static ConfigMap trim(ConfigMap configMap) {
         return configMap.edit().editMetadata().withManagedFields().endMetadata().build();
     }
 

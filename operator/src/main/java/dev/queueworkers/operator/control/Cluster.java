@@ -5,6 +5,7 @@ import dev.queueworkers.api.QueueWorkerSet;
 import dev.queueworkers.api.SetStatus;
 import dev.queueworkers.operator.model.Problem;
 import dev.queueworkers.operator.status.Notice;
+import dev.queueworkers.operator.workers.WorkerDeployments;
 import dev.queueworkers.operator.workers.WorkerPods;
 import dev.queueworkers.protocol.Json;
 import io.fabric8.kubernetes.api.model.ConfigMap;
@@ -95,11 +96,11 @@ final class Cluster {
 
     /** @param known it is in the cache, and so is known to be the set's */
     Deployment apply(Deployment deployment, boolean known) {
-        return apply(caches.deployments, deployment, known);
+        return remember(caches.deployments, WorkerDeployments.trim(applied(deployment, known)));
     }
 
     void apply(ConfigMap configMap, boolean known) {
-        apply(caches.configMaps, configMap, known);
+        remember(caches.configMaps, Caches.trim(applied(configMap, known)));
     }
 
     void delete(HasMetadata child) {
@@ -170,11 +171,11 @@ final class Cluster {
         });
     }
 
-    private <R extends HasMetadata> R apply(InformerEventSource<R, QueueWorkerSet> cache, R child, boolean known) {
+    private <R extends HasMetadata> R applied(R child, boolean known) {
         if (!known) {
             requireOurs(child);
         }
-        return remember(cache, client.resource(child).patch(APPLY));
+        return client.resource(child).patch(APPLY);
     }
 
     /** Applying by force would take over a stranger's object, and deleting the set would then destroy it. */

@@ -2,8 +2,11 @@ package dev.queueworkers.operator.control;
 
 import dev.queueworkers.dispatcher.RegionalSqs;
 import dev.queueworkers.operator.model.Settings;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.javaoperatorsdk.operator.Operator;
+import io.javaoperatorsdk.operator.api.config.Cloner;
+import io.javaoperatorsdk.operator.processing.event.source.informer.TransformingItemStore;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.util.concurrent.Executors;
@@ -17,6 +20,14 @@ public final class QueueWorkerOperator implements AutoCloseable {
     private final Operator operator;
     private final SetReconciler reconciler;
     private final @Nullable Leadership leadership;
+
+    /** Nothing changes a set that it is handed, so the cache's own copy will do. */
+    private static final class NoCopies implements Cloner {
+        @Override
+        public <R extends HasMetadata> R clone(R resource) {
+            return resource;
+        }
+    }
 
     private QueueWorkerOperator(
             Operator operator, SetReconciler reconciler, @Nullable Leadership leadership, AtomicBoolean closing) {
@@ -42,6 +53,7 @@ public final class QueueWorkerOperator implements AutoCloseable {
         Operator operator = new Operator(configuration -> {
             configuration
                     .withKubernetesClient(kubernetes)
+                    .withResourceCloner(new NoCopies())
                     .withCloseClientOnStop(false)
                     .checkingCRDAndValidateLocalModel(false)
                     .withExecutorService(Executors.newFixedThreadPool(
@@ -57,7 +69,7 @@ public final class QueueWorkerOperator implements AutoCloseable {
         });
         SetReconciler reconciler = new SetReconciler(settings, sqsByRole, meters);
         operator.register(reconciler, controller -> {
-            controller.withInformerListLimit(Caches.PAGE_SIZE);
+            controller.withInformerListLimit(Caches.PAGE_SIZE).withItemStore(new TransformingItemStore<>(Caches::trim));
             if (!settings.namespaces().isEmpty()) {
                 controller.settingNamespaces(settings.namespaces());
             }

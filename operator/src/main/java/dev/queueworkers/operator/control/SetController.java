@@ -36,6 +36,12 @@ final class SetController implements AutoCloseable {
     /** A new set is usually provisioned by then, which saves writing a status that says it is not. */
     private static final Duration PROVISIONING_GRACE = Duration.ofSeconds(3);
 
+    /** The same for a set that was created with many others, when the API server has least time for that write. */
+    private static final Duration GRACE_IN_A_CROWD = Duration.ofSeconds(90);
+
+    /** A set at rest is still decided now and then: no signal tells it that an older set's budget has changed. */
+    private static final Duration LONGEST_REST = Duration.ofSeconds(15);
+
     private static final int UNPROCESSABLE = 422;
 
     private final ResourceID id;
@@ -56,6 +62,9 @@ final class SetController implements AutoCloseable {
     private Instant retryAt = Instant.EPOCH;
     private @Nullable Problem failure;
     private @Nullable Problem overCeiling;
+
+    /** The last look, if it left nothing to write and nothing to wait for. */
+    private @Nullable Snapshot atRest;
 
     SetController(QueueWorkerSet set, Services services) {
         this.id = ResourceID.fromResource(set);
@@ -150,17 +159,26 @@ final class SetController implements AutoCloseable {
         return observer.look(limited.plan(), metrics);
     }
 
-    private synchronized Instant watch() {
+    private synchronized Instant watch(boolean signalled) {
+        Instant now = services.clock().instant();
+        if (!signalled && atRest != null && now.isBefore(atRest.now().plus(LONGEST_REST))) {
+            return observer.probe(atRest, now);
+        }
+        atRest = null;
         SetObserver.Look look = look();
         Snapshot snapshot = look.snapshot();
+        Optional<SetStatus> next = statusOf(snapshot);
         boolean due = failure != null
                 || !children.writes(set, look).isEmpty()
-                || statusOf(snapshot).filter(status::isDue).isPresent()
+                || next.filter(status::isDue).isPresent()
                 || !census.unaccounted(snapshot.seen().ledger(), snapshot.now()).isEmpty();
         if (due && !snapshot.now().isBefore(retryAt)) {
             services.wake().accept(id);
         }
-        return observer.probe(snapshot);
+        if (!due && snapshot.isAtRest() && next.equals(Optional.of(status.written()))) {
+            atRest = snapshot;
+        }
+        return observer.probe(snapshot, snapshot.now());
     }
 
     private synchronized void accept(QueueWorkerSet latest) {
@@ -170,6 +188,7 @@ final class SetController implements AutoCloseable {
                         .getGeneration()
                         .equals(set.getMetadata().getGeneration())) {
             plan = next;
+            atRest = null;
             specSeenAt = services.clock().instant();
             observer.specChanged();
         }
@@ -191,7 +210,11 @@ final class SetController implements AutoCloseable {
     }
 
     private Optional<SetStatus> statusOf(Snapshot snapshot) {
-        if (!snapshot.isComplete() && snapshot.now().isBefore(specSeenAt.plus(PROVISIONING_GRACE))) {
+        boolean newInACrowd = observer.stoodInLine()
+                && failure == null
+                && status.written().conditions().isEmpty();
+        Instant patientUntil = specSeenAt.plus(newInACrowd ? GRACE_IN_A_CROWD : PROVISIONING_GRACE);
+        if (snapshot.now().isBefore(patientUntil) && !(snapshot.isComplete() && observer.allDepthsAnswered())) {
             return Optional.empty();
         }
         List<Problem> ofSet = Stream.concat(Stream.ofNullable(failure), Stream.ofNullable(overCeiling))

@@ -74,7 +74,7 @@ final class SetObserver {
         this.census = census;
         Instant now = services.clock().instant();
         provisioning = new ProvisioningWatch(
-                provisioner, Statuses.recorded(recorded), settled, services.driftChecks(), onChange);
+                provisioner, Statuses.recorded(recorded), settled, services.driftChecks(), api.line(), onChange);
         depths = new DepthWatch(api, onChange, provisioning::checkSoon, now);
         reports = new ReportWatch(services.reports(), onChange);
         outcomes = new Outcomes(recorded.queues(), now);
@@ -90,6 +90,14 @@ final class SetObserver {
 
     void specChanged() {
         depths.markActive(services.clock().instant());
+    }
+
+    boolean stoodInLine() {
+        return provisioning.stoodInLine();
+    }
+
+    boolean allDepthsAnswered() {
+        return depths.allAnswered();
     }
 
     Look look(Plan plan, SetMetrics metrics) {
@@ -135,8 +143,7 @@ final class SetObserver {
     }
 
     /** Starts the probes that are due, and returns when the next one is. */
-    Instant probe(Snapshot set) {
-        Instant now = set.now();
+    Instant probe(Snapshot set, Instant now) {
         Map<String, Demand> demands = set.decision().demands();
         if (demands.values().stream().anyMatch(SetObserver::showsWork)) {
             depths.markActive(now);

@@ -44,6 +44,7 @@ public final class SetMetrics implements AutoCloseable {
     private final MeterRegistry registry;
     private final Tags tags;
     private final Set<Meter> meters = new HashSet<>();
+    private final Map<List<String>, Counter> requests = new HashMap<>();
     private final BooleanSupplier ready;
     private List<String> shape = List.of();
     private Map<String, String> queueBySqsName = Map.of();
@@ -189,7 +190,9 @@ public final class SetMetrics implements AutoCloseable {
 
     private void countRequests(String queue, String caller, String action, long count) {
         if (!closed && count > 0) {
-            counter("sqs.requests", Tags.of("queue", queue, "caller", caller, "action", action))
+            requests.computeIfAbsent(
+                            List.of(queue, caller, action),
+                            _ -> counter("sqs.requests", Tags.of("queue", queue, "caller", caller, "action", action)))
                     .increment((double) count);
         }
     }
@@ -219,5 +222,6 @@ public final class SetMetrics implements AutoCloseable {
     private void removeAll() {
         meters.forEach(registry::remove);
         meters.clear();
+        requests.clear();
     }
 }

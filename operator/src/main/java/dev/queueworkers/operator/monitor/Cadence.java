@@ -2,6 +2,7 @@ package dev.queueworkers.operator.monitor;
 
 import dev.queueworkers.operator.model.Plan;
 import java.time.Duration;
+import java.time.Instant;
 
 /** How often to look: quickly while it matters, and cheaply while it does not. */
 public final class Cadence {
@@ -12,7 +13,21 @@ public final class Cadence {
     private static final Duration HAND_OVER = Duration.ofMillis(100);
     private static final Duration ACTIVE_FOR = Duration.ofMinutes(10);
 
+    static final int PHASES = 10;
+
     private Cadence() {}
+
+    /**
+     * The latest of a set's ticks, which come once a second. Sets share a few phases, because waking a thread costs more
+     * than a probe does; and each keeps its own, so that a pause does not leave them all asking at once.
+     *
+     * @param phase from 0 to {@link #PHASES}
+     */
+    static Instant tick(Instant now, int phase) {
+        long offset = phase * ACTIVE.toMillis() / PHASES;
+        long millis = now.toEpochMilli();
+        return Instant.ofEpochMilli(millis - Math.floorMod(millis - offset, ACTIVE.toMillis()));
+    }
 
     /** @param watchedByWorkers a warm pod with a free slot polls the queue, and so sees new work first */
     static Duration depth(Plan.Scaling scaling, Duration idleFor, boolean watchedByWorkers) {

@@ -4,6 +4,7 @@ import dev.queueworkers.operator.model.Depth;
 import dev.queueworkers.operator.model.Plan;
 import dev.queueworkers.operator.model.Problem;
 import dev.queueworkers.operator.model.QueueUrls;
+import dev.queueworkers.operator.queues.DepthReader;
 import dev.queueworkers.operator.queues.QueueApi;
 import dev.queueworkers.operator.queues.Refusal;
 import java.time.Duration;
@@ -11,8 +12,12 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The latest depth of each of a set's queues and dead-letter queues. */
@@ -20,9 +25,13 @@ public final class DepthWatch {
     private final QueueApi api;
     private final Runnable onChange;
     private final Runnable onQueueMissing;
-    private final Map<String, Probe<Reading>> byUrl = new HashMap<>();
+    private final Map<String, Watched> byUrl = new HashMap<>();
     private final Map<String, Instant> failedAt = new HashMap<>();
+    private final int phase = ThreadLocalRandom.current().nextInt(Cadence.PHASES);
+    private Map<String, QueueUrls> watched = Map.of();
     private Instant activeAt;
+
+    private record Watched(DepthReader reader, Probe<Reading> probe) {}
 
     /** Exactly one of the two is there. */
     private record Reading(@Nullable Depth depth, @Nullable Problem problem) {}
@@ -53,34 +62,52 @@ public final class DepthWatch {
         return latest(urls, QueueUrls::queue, Reading::problem);
     }
 
+    /** Whether SQS has answered, well or badly, about every queue and dead-letter queue that was asked about. */
+    public boolean allAnswered() {
+        return byUrl.values().stream().allMatch(queue -> queue.probe().latest().isPresent());
+    }
+
     /** Starts the probes that are due, and returns when the next one is. */
     public Instant probe(Plan plan, Map<String, QueueUrls> urls, Predicate<String> watchedByWorkers, Instant now) {
-        Map<String, Duration> intervals = new HashMap<>();
+        if (!urls.equals(watched)) {
+            watchOnly(urls);
+        }
+        Instant tick = Cadence.tick(now, phase);
         Duration idleFor = Duration.between(activeAt, now);
-        urls.forEach((name, queue) -> {
-            intervals.put(queue.queue(), Cadence.depth(plan.scaling(), idleFor, watchedByWorkers.test(name)));
-            if (queue.deadLetter() != null) {
-                intervals.put(
-                        queue.deadLetter(),
-                        Cadence.deadLetters(
-                                Duration.between(failedAt.getOrDefault(queue.deadLetter(), Instant.EPOCH), now)));
+        Instant next = Instant.MAX;
+        for (Map.Entry<String, QueueUrls> queue : urls.entrySet()) {
+            Duration interval = Cadence.depth(plan.scaling(), idleFor, watchedByWorkers.test(queue.getKey()));
+            next = earlier(next, runIfDue(queue.getValue().queue(), interval, tick));
+            String deadLetter = queue.getValue().deadLetter();
+            if (deadLetter != null) {
+                Duration sinceFailure = Duration.between(failedAt.getOrDefault(deadLetter, Instant.EPOCH), now);
+                next = earlier(next, runIfDue(deadLetter, Cadence.deadLetters(sinceFailure), tick));
             }
-        });
-        byUrl.keySet().retainAll(intervals.keySet());
-        failedAt.keySet().retainAll(intervals.keySet());
-        return intervals.entrySet().stream()
-                .map(due -> probeOf(due.getKey()).runIfDue(due.getValue(), now, () -> read(due.getKey())))
-                .min(Instant::compareTo)
-                .orElse(Instant.MAX);
+        }
+        return next;
     }
 
-    private Probe<Reading> probeOf(String url) {
-        return byUrl.computeIfAbsent(url, _ -> new Probe<>(onChange));
+    private void watchOnly(Map<String, QueueUrls> urls) {
+        Set<String> wanted = urls.values().stream()
+                .flatMap(queue -> Stream.concat(Stream.of(queue.queue()), Stream.ofNullable(queue.deadLetter())))
+                .collect(Collectors.toSet());
+        byUrl.keySet().retainAll(wanted);
+        failedAt.keySet().retainAll(wanted);
+        watched = urls;
     }
 
-    private Reading read(String url) {
+    private Instant runIfDue(String url, Duration interval, Instant now) {
+        Watched queue = byUrl.computeIfAbsent(url, _ -> new Watched(api.depthReader(url), new Probe<>(onChange)));
+        return queue.probe().runIfDue(interval, now, () -> read(queue.reader(), now));
+    }
+
+    private static Instant earlier(Instant one, Instant other) {
+        return one.isBefore(other) ? one : other;
+    }
+
+    private Reading read(DepthReader reader, Instant now) {
         try {
-            return new Reading(api.depth(url), null);
+            return new Reading(reader.read(now), null);
         } catch (Refusal refusal) {
             if (refusal.queueIsMissing()) {
                 onQueueMissing.run();
@@ -96,7 +123,7 @@ public final class DepthWatch {
         Map<String, T> found = new HashMap<>();
         urls.forEach((name, queue) -> Optional.ofNullable(which.apply(queue))
                 .map(byUrl::get)
-                .flatMap(Probe::latest)
+                .flatMap(each -> each.probe().latest())
                 .map(part)
                 .ifPresent(value -> found.put(name, value)));
         return found;

@@ -7,7 +7,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -26,8 +25,16 @@ public final class Monitor implements AutoCloseable {
     private final Semaphore changes = new Semaphore(0);
     private final Thread thread;
 
-    /** @param look returns when it should run again at the latest */
-    public Monitor(String name, InstantSource clock, Supplier<Instant> look) {
+    public interface Look {
+        /**
+         * Returns when to look again at the latest.
+         *
+         * @param signalled false if only time has passed since the last look
+         */
+        Instant take(boolean signalled);
+    }
+
+    public Monitor(String name, InstantSource clock, Look look) {
         thread = Thread.ofVirtual().name(name).unstarted(() -> run(clock, look));
     }
 
@@ -47,19 +54,22 @@ public final class Monitor implements AutoCloseable {
         thread.interrupt();
     }
 
-    private void run(InstantSource clock, Supplier<Instant> look) {
+    private void run(InstantSource clock, Look look) {
         try {
+            boolean signalled = true;
             while (true) {
-                changes.drainPermits();
+                signalled |= changes.drainPermits() > 0;
                 Instant start = clock.instant();
                 Instant next = start.plus(LONGEST_NAP);
                 try {
-                    next = Collections.min(List.of(next, look.get()));
+                    next = Collections.min(List.of(next, look.take(signalled)));
                 } catch (RuntimeException e) {
                     LOG.error("Could not look at {}", thread.getName(), e);
                 }
                 Duration rest = Duration.between(start, clock.instant()).multipliedBy(REST_FACTOR);
-                if (changes.tryAcquire(Duration.between(clock.instant(), next).toNanos(), TimeUnit.NANOSECONDS)) {
+                signalled = changes.tryAcquire(
+                        Duration.between(clock.instant(), next).toNanos(), TimeUnit.NANOSECONDS);
+                if (signalled) {
                     Thread.sleep(Collections.min(List.of(rest, LONGEST_REST)));
                 }
             }

@@ -15,10 +15,12 @@ import org.jspecify.annotations.Nullable;
 public final class ProvisioningWatch {
     private final Provisioner provisioner;
     private final Semaphore driftChecks;
+    private final Semaphore line;
     private final Probe<Pass> probe;
     private final double spread = ThreadLocalRandom.current().nextDouble();
     private final AtomicBoolean news = new AtomicBoolean();
     private final Pass recorded;
+    private volatile boolean stoodInLine;
 
     /** @param queues what it was a pass over, without the parts that SQS does not see */
     private record Pass(List<Object> queues, Provisioned result, int failuresInARow) {}
@@ -27,12 +29,14 @@ public final class ProvisioningWatch {
      * @param recorded what the set's status says, which stands until the first pass so that workers go on
      * @param settled the plan, if that status called it ready
      * @param driftChecks shared by all sets, so that routine checks never crowd a new queue out of AWS's rate limit
+     * @param line what every other pass waits for
      */
     public ProvisioningWatch(
             Provisioner provisioner,
             Provisioned recorded,
             @Nullable Plan settled,
             Semaphore driftChecks,
+            Semaphore line,
             Runnable onChange) {
         this.provisioner = provisioner;
         this.recorded = new Pass(
@@ -40,6 +44,7 @@ public final class ProvisioningWatch {
                 recorded,
                 0);
         this.driftChecks = driftChecks;
+        this.line = line;
         this.probe = new Probe<>(onChange);
     }
 
@@ -50,6 +55,11 @@ public final class ProvisioningWatch {
     /** Whether {@link #latest} is the result for this plan's queues. */
     public boolean isCurrent(Plan plan) {
         return last().queues().equals(essence(plan));
+    }
+
+    /** Whether the latest urgent pass had to wait for other sets. */
+    public boolean stoodInLine() {
+        return stoodInLine;
     }
 
     /** A queue has changed in a way that a pass should act on. May be called from any thread. */
@@ -67,12 +77,16 @@ public final class ProvisioningWatch {
             return now.plus(Cadence.ACTIVE);
         }
         return probe.runIfDue(interval, now, () -> {
+            if (urgent) {
+                stoodInLine = line.availablePermits() == 0;
+                line.acquireUninterruptibly();
+            }
             try {
                 Provisioned result = provisioner.provision(plan, last.result());
                 news.set(false);
                 return new Pass(essence(plan), result, result.isWorthRetrying() ? failures + 1 : 0);
             } finally {
-                driftChecks.release(urgent ? 0 : 1);
+                (urgent ? line : driftChecks).release();
             }
         });
     }

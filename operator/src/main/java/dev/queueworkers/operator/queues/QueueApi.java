@@ -1,21 +1,32 @@
 package dev.queueworkers.operator.queues;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.queueworkers.dispatcher.QueueUrl;
 import dev.queueworkers.dispatcher.RegionalSqs;
 import dev.queueworkers.operator.model.Depth;
 import dev.queueworkers.operator.model.Reason;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.services.sqs.SqsClient;
+import software.amazon.awssdk.services.sqs.model.GetQueueAttributesRequest;
 
 /** Every SQS call that the operator makes, in one account. Each throws {@link Refusal} when it fails. */
 public final class QueueApi {
+    static final String GET_ATTRIBUTES = "GetQueueAttributes";
+    static final int DEPTH_READS_AT_ONCE = 128;
+
+    private static final Duration LONGEST_WAIT_TO_READ = Duration.ofSeconds(10);
     private static final String WAITING = "ApproximateNumberOfMessages";
     private static final String IN_FLIGHT = "ApproximateNumberOfMessagesNotVisible";
     private static final String DELAYED = "ApproximateNumberOfMessagesDelayed";
@@ -24,23 +35,46 @@ public final class QueueApi {
     private final Pacer tagCalls;
     private final BiConsumer<String, String> onCall;
 
+    /** By region, so that one that hangs holds up no other. */
+    private final Map<String, Semaphore> depthReads;
+
     public QueueApi(RegionalSqs sqs, Pacer tagCalls) {
-        this(sqs, tagCalls, (_, _) -> {});
+        this(sqs, tagCalls, (_, _) -> {}, new ConcurrentHashMap<>());
     }
 
-    private QueueApi(RegionalSqs sqs, Pacer tagCalls, BiConsumer<String, String> onCall) {
+    private QueueApi(
+            RegionalSqs sqs, Pacer tagCalls, BiConsumer<String, String> onCall, Map<String, Semaphore> depthReads) {
         this.sqs = sqs;
         this.tagCalls = tagCalls;
         this.onCall = onCall;
+        this.depthReads = depthReads;
     }
 
     /** The same API, which first tells the listener each call's action and queue. */
     public QueueApi telling(BiConsumer<String, String> listener) {
-        return new QueueApi(sqs, tagCalls, listener);
+        return new QueueApi(sqs, tagCalls, listener, depthReads);
     }
 
-    public Depth depth(String url) {
-        return depth(attributes(url, List.of(WAITING, IN_FLIGHT, DELAYED)));
+    /** The line of the account's sets that have queues to create or change. */
+    public Semaphore line() {
+        return tagCalls.line();
+    }
+
+    public DepthReader depthReader(String url) {
+        Semaphore turns = depthReads.computeIfAbsent(
+                requireNonNullElse(QueueUrl.parse(url).region(), ""), _ -> new Semaphore(DEPTH_READS_AT_ONCE, true));
+        return new DepthReader(this, url, turns, LONGEST_WAIT_TO_READ);
+    }
+
+    Depth depth(String url, Consumer<Repeater.Request> keeper) {
+        return depth(attributes(
+                url,
+                request -> request.attributeNamesWithStrings(WAITING, IN_FLIGHT, DELAYED)
+                        .overrideConfiguration(call -> call.putExecutionAttribute(Repeater.KEEPER, keeper))));
+    }
+
+    void tell(String action, String queue) {
+        onCall.accept(action, queue);
     }
 
     static Depth depth(Map<String, String> attributes) {
@@ -95,7 +129,7 @@ public final class QueueApi {
     }
 
     Map<String, String> attributes(String url) {
-        return attributes(url, List.of("All"));
+        return attributes(url, request -> request.attributeNamesWithStrings("All"));
     }
 
     void setAttributes(String url, Map<String, String> attributes) {
@@ -128,12 +162,12 @@ public final class QueueApi {
                 client -> client.untagQueue(request -> request.queueUrl(url).tagKeys(keys)));
     }
 
-    private Map<String, String> attributes(String url, List<String> names) {
+    private Map<String, String> attributes(String url, Consumer<GetQueueAttributesRequest.Builder> details) {
         return callOn(
-                        "GetQueueAttributes",
+                        GET_ATTRIBUTES,
                         url,
                         client -> client.getQueueAttributes(
-                                request -> request.queueUrl(url).attributeNamesWithStrings(names)))
+                                request -> request.queueUrl(url).applyMutation(details)))
                 .attributesAsStrings();
     }
 
@@ -143,7 +177,7 @@ public final class QueueApi {
     }
 
     private <T> T call(String action, String queue, Supplier<T> request) {
-        onCall.accept(action, queue);
+        tell(action, queue);
         try {
             return request.get();
         } catch (SdkException e) {

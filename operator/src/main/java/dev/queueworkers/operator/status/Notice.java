@@ -27,7 +27,7 @@ public record Notice(boolean warning, String reason, String message) {
                 "left in SQS with their messages and dead-letter queues: " + String.join(", ", queues));
     }
 
-    /** What changed between two statuses. */
+    /** What changed between two statuses. That a new set is ready at once is no news. */
     public static List<Notice> between(SetStatus before, SetStatus after) {
         List<Notice> notices = new ArrayList<>();
         for (Condition condition : after.conditions()) {
@@ -35,7 +35,9 @@ public record Notice(boolean warning, String reason, String message) {
             boolean known = before.conditions().stream()
                     .anyMatch(earlier -> earlier.getType().equals(condition.getType())
                             && earlier.getReason().equals(condition.getReason()));
+            boolean wellFromTheStart = ready && before.conditions().isEmpty();
             if (!known
+                    && !wellFromTheStart
                     && "True".equals(condition.getStatus())
                     && !Reason.Provisioning.name().equals(condition.getReason())) {
                 notices.add(new Notice(!ready, condition.getReason(), condition.getMessage()));

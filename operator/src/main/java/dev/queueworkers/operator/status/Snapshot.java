@@ -39,6 +39,16 @@ public record Snapshot(
                         .allMatch(queue -> seen.depths().containsKey(queue) || depthProblems.containsKey(queue));
     }
 
+    /** With no pod, charge or demand, and every depth known, no timer runs: only news can change the decision. */
+    public boolean isAtRest() {
+        return isComplete()
+                && depthProblems.isEmpty()
+                && seen.workers().isEmpty()
+                && seen.ledger().pods().isEmpty()
+                && seen.replicas().values().stream().allMatch(replicas -> replicas == 0)
+                && decision.demands().values().stream().allMatch(demand -> demand.slots() == 0);
+    }
+
     Optional<Demand> demand(String queue) {
         return Optional.ofNullable(decision.demands().get(queue));
     }

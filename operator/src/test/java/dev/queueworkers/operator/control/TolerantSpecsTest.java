@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.queueworkers.api.QueueWorkerSet;
+import io.fabric8.kubernetes.api.model.Status;
+import io.fabric8.kubernetes.api.model.WatchEvent;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -24,6 +26,16 @@ class TolerantSpecsTest {
         QueueWorkerSet set = TolerantSpecs.serialization().unmarshal(set(mode, cpu), QueueWorkerSet.class);
         assertThat(set.getMetadata().getName()).isEqualTo("shop");
         assertThat(set.getSpec()).isNull();
+    }
+
+    @Test
+    void aWatchThatHasExpiredStillReadsAsAStatus() {
+        String event = """
+            {"type": "ERROR", "object": {"apiVersion": "v1", "kind": "Status", "code": 410}}""";
+        assertThat(TolerantSpecs.serialization()
+                        .unmarshal(event, WatchEvent.class)
+                        .getObject())
+                .isInstanceOf(Status.class);
     }
 
     @Test

@@ -153,7 +153,11 @@ final class Resources extends KubernetesCrudDispatcher {
         Lifecycle.metadata(object).put("resourceVersion", Long.toString(revision));
         AttributeSet before = current == null ? null : current.key();
         map.remove(before);
-        var named = new Target(plural, object.at("/metadata/namespace").asText(), object.at("/metadata/name").asText(), "");
+        var named = new Target(
+                plural,
+                object.at("/metadata/namespace").asText(),
+                object.at("/metadata/name").asText(),
+                "");
         keys.remove(named);
         if (Lifecycle.isGone(object)) {
             watches.publish(new Watches.Change(revision, before, null, object));

@@ -70,7 +70,8 @@ final class IdleAws implements AutoCloseable {
             Optional<String> answer = target == null
                     ? Optional.of(credentials())
                     : sqs(target, Json.read(request, JsonNode.class)).map(Json::write);
-            byte[] body = answer.orElse("{\"__type\":\"com.amazonaws.sqs#QueueDoesNotExist\"}").getBytes(UTF_8);
+            byte[] body = answer.orElse("{\"__type\":\"com.amazonaws.sqs#QueueDoesNotExist\"}")
+                    .getBytes(UTF_8);
             exchange.sendResponseHeaders(answer.isPresent() ? 200 : 400, body.length);
             exchange.getResponseBody().write(body);
         } finally {
@@ -86,14 +87,19 @@ final class IdleAws implements AutoCloseable {
         if (target.equals("AmazonSQS.CreateQueue")) {
             ObjectNode attributes = request.withObjectProperty("Attributes");
             EMPTY.forEach(attributes::put);
-            attributes.put("QueueArn", "arn:aws:sqs:us-east-1:" + ACCOUNT + ":" + request.get("QueueName").asText());
+            attributes.put(
+                    "QueueArn",
+                    "arn:aws:sqs:us-east-1:" + ACCOUNT + ":"
+                            + request.get("QueueName").asText());
             queues.putIfAbsent(url, new Queue(attributes, request.get("tags")));
         }
         return Optional.ofNullable(queues.get(url)).map(queue -> switch (target) {
             case "AmazonSQS.CreateQueue", "AmazonSQS.GetQueueUrl" -> Map.of("QueueUrl", url);
             case "AmazonSQS.ListQueueTags" -> Map.of("Tags", queue.tags());
             case "AmazonSQS.GetQueueAttributes" ->
-                Map.of("Attributes", request.at("/AttributeNames/0").asText().equals("All") ? queue.attributes() : EMPTY);
+                Map.of(
+                        "Attributes",
+                        request.at("/AttributeNames/0").asText().equals("All") ? queue.attributes() : EMPTY);
             default -> throw new UnsupportedOperationException(target);
         });
     }

@@ -1,14 +1,14 @@
 package dev.queueworkers.e2e.bench.fleet;
 
-import dev.queueworkers.operator.model.Tenant;
-import java.util.HashMap;
 import dev.queueworkers.api.QueueWorkerSet;
+import dev.queueworkers.operator.model.Tenant;
 import dev.queueworkers.operator.status.Statuses;
 import dev.queueworkers.protocol.Json;
 import dev.queueworkers.sandbox.apiserver.ApiServer;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.Watcher;
 import io.fabric8.kubernetes.client.WatcherException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -17,21 +17,6 @@ import java.util.stream.IntStream;
 
 /** Sets of three queues on the sandbox's API server, with a namespace for each AWS account. */
 final class IdleSets implements AutoCloseable {
-    private static final String MANIFEST = """
-        apiVersion: queueworkers.dev/v1alpha1
-        kind: QueueWorkerSet
-        metadata: {name: set-%1$d, namespace: %2$s}
-        spec:
-          suffix: -set-%1$d
-          timeout: 60
-          concurrency: 8
-          queues: [{name: high}, {name: default}, {name: low}]
-          scaling: {pollIntervalSeconds: %3$d}
-          worker:
-            mode: HTTP
-            template: {spec: {containers: [{name: app, image: example-application}]}}
-        """;
-
     private final ApiServer server = new ApiServer();
     private final KubernetesClient kubernetes = server.newClient();
     private final Set<String> ready = ConcurrentHashMap.newKeySet();
@@ -40,7 +25,9 @@ final class IdleSets implements AutoCloseable {
 
     IdleSets(int count, int setsPerAccount) {
         this.count = count;
-        namespaces = IntStream.range(0, Math.ceilDiv(count, setsPerAccount)).mapToObj(n -> "account-" + n).toList();
+        namespaces = IntStream.range(0, Math.ceilDiv(count, setsPerAccount))
+                .mapToObj(n -> "account-" + n)
+                .toList();
         kubernetes.resources(QueueWorkerSet.class).inAnyNamespace().watch(new Watcher<>() {
             @Override
             public void eventReceived(Action action, QueueWorkerSet set) {
@@ -76,8 +63,23 @@ final class IdleSets implements AutoCloseable {
 
     void create(int pollSeconds) {
         for (int n = 0; n < count; n++) {
-            String manifest = MANIFEST.formatted(n, namespaces.get(n % namespaces.size()), pollSeconds);
-            kubernetes.resource(kubernetes.getKubernetesSerialization().unmarshal(manifest, QueueWorkerSet.class)).create();
+            String manifest = """
+        apiVersion: queueworkers.dev/v1alpha1
+        kind: QueueWorkerSet
+        metadata: {name: set-%1$d, namespace: %2$s}
+        spec:
+          suffix: -set-%1$d
+          timeout: 60
+          concurrency: 8
+          queues: [{name: high}, {name: default}, {name: low}]
+          scaling: {pollIntervalSeconds: %3$d}
+          worker:
+            mode: HTTP
+            template: {spec: {containers: [{name: app, image: example-application}]}}
+        """.formatted(n, namespaces.get(n % namespaces.size()), pollSeconds);
+            kubernetes
+                    .resource(kubernetes.getKubernetesSerialization().unmarshal(manifest, QueueWorkerSet.class))
+                    .create();
         }
     }
 

@@ -22,7 +22,8 @@ final class OperatorProcess implements AutoCloseable {
                 "-Duser.home=target"));
         command.addAll(moreOptions);
         command.addAll(List.of("-jar", module.resolve("target/operator.jar").toString()));
-        ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(LOG.toFile());
+        ProcessBuilder builder =
+                new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(LOG.toFile());
         Map<String, String> variables = builder.environment();
         variables.clear();
         variables.put("MALLOC_ARENA_MAX", "2");

@@ -50,7 +50,8 @@ public final class SetsBench implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        List<String> options = Stream.concat(Stream.of("-XX:MaxRAM=" + memoryLimit), jvmOptions.stream()).toList();
+        List<String> options = Stream.concat(Stream.of("-XX:MaxRAM=" + memoryLimit), jvmOptions.stream())
+                .toList();
         for (int count : counts) {
             var table = new Table("%d idle sets, polled every %d s at a %d ms round trip"
                     .formatted(count, pollSeconds, roundTripMillis));
@@ -75,7 +76,11 @@ public final class SetsBench implements Callable<Integer> {
     }
 
     private void measureIdle(
-            IdleAws aws, IdleSets sets, OperatorProcess operator, BiConsumer<String, Double> total, BiConsumer<String, Double> perSet)
+            IdleAws aws,
+            IdleSets sets,
+            OperatorProcess operator,
+            BiConsumer<String, Double> total,
+            BiConsumer<String, Double> perSet)
             throws IOException, InterruptedException {
         long start = System.nanoTime();
         double cpuBefore = operator.cpuSeconds();
