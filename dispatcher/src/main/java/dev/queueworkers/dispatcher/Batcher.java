@@ -1,19 +1,13 @@
 package dev.queueworkers.dispatcher;
 
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
-import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Gathers entries into batch calls, and gives each entry its own result. A batch leaves when it is full, by count or
@@ -27,43 +21,29 @@ public final class Batcher<T, R> implements AutoCloseable {
     public static final int MAX_BYTES = 1_048_576;
 
     private final BatchCall<T, R> call;
-    private final BatchSettings settings;
     private final Executor executor;
+    private final Backlog<T, R> backlog;
+    private final CallWindow window;
+    private final Delivery<T, R> delivery;
     private final ReentrantLock lock = new ReentrantLock();
-    private final Condition mayRelease = lock.newCondition();
-    private final Condition entryEnded = lock.newCondition();
-    private final Deque<Entry> ready = new ArrayDeque<>();
-    private final Map<String, Deque<Entry>> behindTheirGroup = new HashMap<>();
-    private final Set<Entry> unfinished = new LinkedHashSet<>();
-    private long added;
-    private long flushUpTo;
-    private long readyBytes;
-    private long unfinishedBytes;
-    private int calls;
+    private final Condition lingerChanged = lock.newCondition();
+    private final Condition entriesEnded = lock.newCondition();
     private int blockedAdders;
-    private boolean releasing;
+    private boolean timing;
+    private long alarmAt;
     private boolean closed;
-
-    private final class Entry {
-        final T value;
-        final int bytes;
-        final @Nullable String group;
-        final long addedAt = System.nanoTime();
-        final CompletableFuture<R> result = new CompletableFuture<>();
-        long number;
-
-        Entry(T value) {
-            this.value = value;
-            this.bytes = call.bytes(value);
-            this.group = call.orderedGroup(value);
-        }
-    }
 
     /** @param executor runs blocking tasks, each at once on a thread other than the caller's */
     public Batcher(BatchCall<T, R> call, BatchSettings settings, Executor executor) {
+        this(call, settings, executor, CallWindow.fixed(settings.maxCalls()));
+    }
+
+    Batcher(BatchCall<T, R> call, BatchSettings settings, Executor executor, CallWindow window) {
         this.call = call;
-        this.settings = settings;
         this.executor = executor;
+        this.window = window;
+        backlog = new Backlog<>(settings);
+        delivery = new Delivery<>(call, settings, this::fail, () -> locked(window::shrink));
     }
 
     /**
@@ -71,26 +51,16 @@ public final class Batcher<T, R> implements AutoCloseable {
      * batcher, so what is chained to it must not block.
      */
     public CompletableFuture<R> add(T value) throws InterruptedException {
-        Entry entry = new Entry(value);
+        var entry = new Pending<T, R>(value, call.bytes(value), call.orderedGroup(value), System.nanoTime());
         if (entry.bytes > MAX_BYTES) {
-            return CompletableFuture.failedFuture(new EntryFailedException(
-                    "MessageTooLong", entry.bytes + " bytes is more than the limit of " + MAX_BYTES, true));
+            return CompletableFuture.failedFuture(
+                    new EntryFailedException("MessageTooLong", tooLong(entry.bytes), true));
         }
         lock.lock();
         try {
             awaitRoom(entry);
-            entry.number = ++added;
-            unfinished.add(entry);
-            unfinishedBytes += entry.bytes;
-            Deque<Entry> behind = entry.group == null ? null : behindTheirGroup.get(entry.group);
-            if (behind != null) {
-                behind.add(entry);
-            } else {
-                if (entry.group != null) {
-                    behindTheirGroup.put(entry.group, new ArrayDeque<>());
-                }
-                makeReady(entry);
-            }
+            backlog.add(entry);
+            startDueCalls();
             return entry.result;
         } finally {
             lock.unlock();
@@ -100,44 +70,31 @@ public final class Batcher<T, R> implements AutoCloseable {
     /** Sends what was added before now, without lingering and without waiting. */
     public void release() {
         locked(() -> {
-            flushUpTo = added;
-            mayRelease.signal();
+            backlog.hurry();
+            startDueCalls();
+            lingerChanged.signal();
         });
     }
 
     /** Sends what was added before now, and waits until each of those entries has its result. */
     public void flush() {
-        lock.lock();
-        try {
-            long last = added;
+        locked(() -> {
+            long last = backlog.hurry();
             release();
-            while (!unfinished.isEmpty() && unfinished.iterator().next().number <= last) {
-                entryEnded.awaitUninterruptibly();
+            while (!backlog.isFinishedUpTo(last)) {
+                entriesEnded.awaitUninterruptibly();
             }
-        } finally {
-            lock.unlock();
-        }
+        });
     }
 
     /** Cancels the entries that no call has taken yet, and returns how many. */
     public int discard() {
-        List<Entry> dropped = new ArrayList<>();
-        lock.lock();
-        try {
-            dropped.addAll(ready);
-            for (Deque<Entry> behind : behindTheirGroup.values()) {
-                dropped.addAll(behind);
-                behind.clear();
-            }
-            ready.forEach(entry -> behindTheirGroup.remove(entry.group));
-            ready.clear();
-            readyBytes = 0;
-            mayRelease.signal();
-        } finally {
-            lock.unlock();
-        }
-        dropped.forEach(entry -> entry.result.completeExceptionally(new CancellationException("discarded")));
-        locked(() -> dropped.forEach(this::forget));
+        List<Pending<T, R>> dropped = new ArrayList<>();
+        locked(() -> {
+            dropped.addAll(backlog.takeWaiting());
+            lingerChanged.signal();
+        });
+        drop(dropped, new CancellationException("discarded"));
         return dropped.size();
     }
 
@@ -146,19 +103,21 @@ public final class Batcher<T, R> implements AutoCloseable {
     public void close() {
         locked(() -> {
             closed = true;
-            entryEnded.signalAll();
+            entriesEnded.signalAll();
         });
         flush();
     }
 
-    private void awaitRoom(Entry entry) throws InterruptedException {
-        while (!closed
-                && (unfinished.size() >= settings.maxEntries()
-                        || unfinishedBytes + entry.bytes > settings.maxBytes())) {
+    static String tooLong(int bytes) {
+        return bytes + " bytes is more than the limit of " + MAX_BYTES;
+    }
+
+    private void awaitRoom(Pending<T, R> entry) throws InterruptedException {
+        while (!closed && !backlog.hasRoomFor(entry)) {
             blockedAdders++;
-            mayRelease.signal();
             try {
-                entryEnded.await();
+                startDueCalls();
+                entriesEnded.await();
             } finally {
                 blockedAdders--;
             }
@@ -168,128 +127,106 @@ public final class Batcher<T, R> implements AutoCloseable {
         }
     }
 
-    private void makeReady(Entry entry) {
-        ready.add(entry);
-        readyBytes += entry.bytes;
-        if (!releasing) {
-            executor.execute(this::releaseBatches);
-            releasing = true;
-        } else if (nanosUntilDue() <= 0) {
-            mayRelease.signal();
+    /** A batch that is due and finds the window full is taken by the next call to end. */
+    private void startDueCalls() {
+        while (openCall()) {
+            List<Pending<T, R>> batch = backlog.takeBatch();
+            try {
+                executor.execute(() -> sendFrom(batch));
+            } catch (RejectedExecutionException e) {
+                batch.forEach(entry -> fail(entry, e));
+                endCall(batch, false);
+            }
         }
     }
 
-    private long nanosUntilDue() {
-        Entry oldest = ready.getFirst();
-        boolean full = ready.size() >= settings.size() || readyBytes >= MAX_BYTES;
-        if (full || blockedAdders > 0 || oldest.number <= flushUpTo || ready.getLast().number <= flushUpTo) {
-            return 0;
+    /** Returns true, having taken a place in the window, if a batch can leave now. If it is too early, sets the timer. */
+    private boolean openCall() {
+        if (!backlog.hasReady()) {
+            return false;
         }
-        return settings.linger().toNanos() - (System.nanoTime() - oldest.addedAt);
+        long now = System.nanoTime();
+        // With no call in flight, only this batch can make the room that an adder waits for.
+        long wait = blockedAdders > 0 && window.isIdle() ? 0 : backlog.nanosUntilDue(now);
+        if (wait <= 0) {
+            return window.tryOpen();
+        }
+        if (!timing) {
+            executor.execute(this::timeLinger);
+            timing = true;
+        } else if (now + wait - alarmAt < 0) {
+            lingerChanged.signal();
+        }
+        return false;
     }
 
-    private void releaseBatches() {
+    private void timeLinger() {
         lock.lock();
         try {
-            while (!ready.isEmpty()) {
-                long wait = calls >= settings.maxCalls() ? Long.MAX_VALUE : nanosUntilDue();
-                if (wait > 0) {
-                    mayRelease.awaitNanos(wait);
-                } else {
-                    List<Entry> batch = takeBatch();
-                    calls++;
-                    executor.execute(() -> send(batch));
+            while (true) {
+                startDueCalls();
+                long now = System.nanoTime();
+                long wait = backlog.hasReady() ? backlog.nanosUntilDue(now) : 0;
+                if (wait <= 0) {
+                    break;
                 }
+                alarmAt = now + wait;
+                lingerChanged.awaitNanos(wait);
             }
+            timing = false;
+            // The linger may have ended between the loop's two looks at the clock.
+            startDueCalls();
         } catch (InterruptedException e) {
+            timing = false;
             Thread.currentThread().interrupt();
             discard();
         } finally {
-            releasing = false;
             lock.unlock();
         }
     }
 
-    private List<Entry> takeBatch() {
-        List<Entry> batch = new ArrayList<>();
-        int bytes = 0;
-        while (batch.size() < settings.size() && !ready.isEmpty() && bytes + ready.getFirst().bytes <= MAX_BYTES) {
-            bytes += ready.getFirst().bytes;
-            batch.add(ready.removeFirst());
+    /** Goes on with the next batch while one is due, which saves waking another thread for it. */
+    private void sendFrom(List<Pending<T, R>> first) {
+        for (List<Pending<T, R>> batch = first; !batch.isEmpty(); ) {
+            batch = next(batch, delivery.deliver(batch));
         }
-        readyBytes -= bytes;
-        return batch;
     }
 
-    private void send(List<Entry> batch) {
-        List<Entry> left = batch;
+    private List<Pending<T, R>> next(List<Pending<T, R>> ended, boolean wentWell) {
+        lock.lock();
         try {
-            for (int attempt = 1; !left.isEmpty(); attempt++) {
-                if (attempt > 1) {
-                    Thread.sleep(settings.backoff().toMillis() << Math.min(attempt - 2, 6));
-                }
-                left = callOnce(left, attempt < settings.tries());
+            endCall(ended, wentWell);
+            if (Thread.currentThread().isInterrupted()) {
+                discard();
             }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            left.forEach(entry -> fail(entry, e));
-        } catch (RuntimeException e) {
-            left.forEach(entry -> fail(entry, e));
+            List<Pending<T, R>> batch = openCall() ? backlog.takeBatch() : List.of();
+            startDueCalls();
+            return batch;
         } finally {
-            locked(() -> {
-                calls--;
-                batch.forEach(this::finish);
-                mayRelease.signal();
-            });
+            lock.unlock();
         }
     }
 
-    /** Returns the entries to try again. */
-    private List<Entry> callOnce(List<Entry> entries, boolean mayRetry) {
-        List<BatchCall.Result<R>> results =
-                call.send(entries.stream().map(entry -> entry.value).toList());
-        List<Entry> again = new ArrayList<>();
-        for (int i = 0; i < entries.size(); i++) {
-            Entry entry = entries.get(i);
-            if (results.get(i) instanceof BatchCall.Success<R> success) {
-                entry.result.complete(success.value());
-            } else if (results.get(i) instanceof BatchCall.Failure<R> failure) {
-                if (failure.retryable() && mayRetry) {
-                    again.add(entry);
-                } else {
-                    fail(entry, failure.cause());
-                }
-            }
-        }
-        return again;
+    private void endCall(List<Pending<T, R>> batch, boolean wentWell) {
+        window.close(wentWell);
+        batch.forEach(backlog::finish);
+        entriesEnded.signalAll();
     }
 
     /** Those waiting behind it in its group fail too: sent, they would have overtaken it. */
-    private void fail(Entry entry, Exception cause) {
-        List<Entry> behind = new ArrayList<>();
-        if (entry.group != null) {
-            locked(() -> behind.addAll(behindTheirGroup.replace(entry.group, new ArrayDeque<>())));
-        }
+    private void fail(Pending<T, R> entry, Throwable cause) {
+        List<Pending<T, R>> behind = new ArrayList<>();
+        locked(() -> behind.addAll(backlog.takeBehind(entry)));
         entry.result.completeExceptionally(cause);
-        var notSent = new EntryFailedException("NotSent", "an earlier message of its group failed", false);
-        behind.forEach(next -> next.result.completeExceptionally(notSent));
-        locked(() -> behind.forEach(this::forget));
+        drop(behind, new EntryFailedException("NotSent", "an earlier message of its group failed", false));
     }
 
-    private void finish(Entry entry) {
-        forget(entry);
-        Deque<Entry> behind = behindTheirGroup.get(entry.group);
-        if (behind != null && !behind.isEmpty()) {
-            makeReady(behind.removeFirst());
-        } else {
-            behindTheirGroup.remove(entry.group);
-        }
-    }
-
-    private void forget(Entry entry) {
-        unfinished.remove(entry);
-        unfinishedBytes -= entry.bytes;
-        entryEnded.signalAll();
+    private void drop(List<Pending<T, R>> entries, RuntimeException cause) {
+        entries.forEach(entry -> entry.result.completeExceptionally(cause));
+        locked(() -> {
+            entries.forEach(backlog::forget);
+            entriesEnded.signalAll();
+        });
     }
 
     private void locked(Runnable action) {

@@ -1,6 +1,7 @@
 package dev.queueworkers.dispatcher;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
 import java.time.Instant;
@@ -9,13 +10,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
-import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
 import software.amazon.awssdk.services.sqs.SqsClient;
 import software.amazon.awssdk.services.sqs.model.SendMessageBatchRequestEntry;
 
@@ -29,6 +31,12 @@ import software.amazon.awssdk.services.sqs.model.SendMessageBatchRequestEntry;
  * }</pre>
  */
 public final class Dispatcher implements AutoCloseable {
+    /** The most calls in flight for one queue, and the most that all queues together may borrow. */
+    private static final int MOST_CALLS = 512;
+
+    /** Few enough that, throttled to a FIFO queue's 300 calls a second, all get through within their tries. */
+    private static final int MOST_FIFO_CALLS = 128;
+
     private final QueueDirectory queues;
     private final BatchSettings settings;
     private final UnaryOperator<Message> hook;
@@ -36,6 +44,8 @@ public final class Dispatcher implements AutoCloseable {
     private final RegionalSqs sqs;
     private final boolean ownsSqs;
     private final Map<String, Batcher<SendMessageBatchRequestEntry, String>> batchers = new HashMap<>();
+    private final Map<String, String> urls = new ConcurrentHashMap<>();
+    private final Semaphore sharedCalls = new Semaphore(MOST_CALLS);
     private boolean closed;
 
     private Dispatcher(Builder builder) {
@@ -44,9 +54,7 @@ public final class Dispatcher implements AutoCloseable {
         hook = builder.hook;
         executor = builder.executor;
         ownsSqs = builder.sqs == null;
-        sqs = builder.sqs != null
-                ? builder.sqs
-                : RegionalSqs.of(() -> SqsClient.builder().httpClientBuilder(UrlConnectionHttpClient.builder()));
+        sqs = builder.sqs != null ? builder.sqs : RegionalSqs.direct(SqsClient::builder);
     }
 
     /** Starts from the variables of the set's {@code <name>-queues} ConfigMap. */
@@ -76,7 +84,7 @@ public final class Dispatcher implements AutoCloseable {
         SendMessageBatchRequestEntry entry;
         try {
             Message changed = requireNonNull(hook.apply(message), "the hook returned no message");
-            url = queues.url(changed.queue());
+            url = url(changed);
             entry = Entries.of(changed, url, queues, Instant.now());
         } catch (RuntimeException e) {
             return CompletableFuture.failedFuture(e);
@@ -89,9 +97,12 @@ public final class Dispatcher implements AutoCloseable {
         }
     }
 
-    /** Throws the {@link IllegalArgumentException} that a send of this message would fail with, hooks aside. */
+    /** Throws {@link IllegalArgumentException} if a send of this message would fail as invalid, hooks aside. */
     public void check(Message message) {
-        Entries.of(message, queues.url(message.queue()), queues, Instant.now());
+        int bytes = SqsBatchCalls.bytes(Entries.of(message, url(message), queues, Instant.now()));
+        if (bytes > Batcher.MAX_BYTES) {
+            throw new IllegalArgumentException(Batcher.tooLong(bytes));
+        }
     }
 
     /** As {@link #send} for each message, but no batch lingers for more. The results are in the messages' order. */
@@ -126,14 +137,23 @@ public final class Dispatcher implements AutoCloseable {
         }
     }
 
+    private String url(Message message) {
+        return urls.computeIfAbsent(requireNonNullElse(message.queue(), ""), queues::url);
+    }
+
     private Batcher<SendMessageBatchRequestEntry, String> batcher(String url) {
         synchronized (batchers) {
             if (closed) {
                 throw new IllegalStateException("the dispatcher is closed");
             }
-            return batchers.computeIfAbsent(
-                    url, key -> new Batcher<>(SqsBatchCalls.send(sqs.forUrl(key), key), settings, executor));
+            return batchers.computeIfAbsent(url, this::newBatcher);
         }
+    }
+
+    private Batcher<SendMessageBatchRequestEntry, String> newBatcher(String url) {
+        var window =
+                new CallWindow(settings.maxCalls(), QueueNames.isFifo(url) ? MOST_FIFO_CALLS : MOST_CALLS, sharedCalls);
+        return new Batcher<>(SqsBatchCalls.send(sqs.senderFor(url), url), settings, executor, window);
     }
 
     private List<Batcher<SendMessageBatchRequestEntry, String>> batchers() {
@@ -145,7 +165,7 @@ public final class Dispatcher implements AutoCloseable {
     /** A dispatcher's settings. Each has a default. */
     public static final class Builder {
         private QueueDirectory queues;
-        private BatchSettings settings = BatchSettings.DEFAULTS;
+        private BatchSettings settings = BatchSettings.DEFAULTS.withRoom(5000, BatchSettings.DEFAULTS.maxBytes());
         private UnaryOperator<Message> hook = UnaryOperator.identity();
         private @Nullable RegionalSqs sqs;
 
@@ -185,7 +205,7 @@ public final class Dispatcher implements AutoCloseable {
             return this;
         }
 
-        /** How much of one queue may be unfinished before a send waits; 1,000 messages and 16 MiB by default. */
+        /** How much of one queue may be unfinished before a send waits; 5,000 messages and 16 MiB by default. */
         public Builder maxPending(int messages, long bytes) {
             settings = settings.withRoom(messages, bytes);
             return this;

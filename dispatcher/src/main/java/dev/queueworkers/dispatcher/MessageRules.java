@@ -74,8 +74,14 @@ final class MessageRules {
     }
 
     private static void checkText(String what, String text) {
-        require(!text.isEmpty(), what + " is empty");
-        for (int i = 0; i < text.length(); ) {
+        if (text.isEmpty()) {
+            throw new IllegalArgumentException(what + " is empty");
+        }
+        int plain = 0;
+        while (plain < text.length() && text.charAt(plain) >= 0x20 && text.charAt(plain) < 0xD800) {
+            plain++;
+        }
+        for (int i = plain; i < text.length(); ) {
             int c = text.codePointAt(i);
             boolean allowed = c < 0x20
                     ? c == '\t' || c == '\n' || c == '\r'

@@ -27,26 +27,52 @@ public final class RegionalSqs {
 
     /** @param builders whose own region serves the queues that name none */
     public static RegionalSqs of(Supplier<SqsClientBuilder> builders) {
-        SqsClient home = builders.get().build();
-        String homeRegion = home.serviceClientConfiguration().region().id();
+        return of(builders, SqsClientBuilder::build);
+    }
+
+    /**
+     * As {@link #of(Supplier)}, but a {@link Dispatcher} sends past the SDK's request pipeline, for less CPU.
+     *
+     * @param builders that set no more than a region, credentials and an endpoint
+     */
+    public static RegionalSqs direct(Supplier<SqsClientBuilder> builders) {
+        return of(builders, DirectSender::new);
+    }
+
+    private static RegionalSqs of(Supplier<SqsClientBuilder> builders, Function<SqsClientBuilder, SqsClient> build) {
+        SqsClient home = build.apply(builders.get());
+        String homeRegion = whole(home).serviceClientConfiguration().region().id();
         return new RegionalSqs(
                 home,
                 region -> region.equals(homeRegion)
                         ? home
-                        : builders.get().region(Region.of(region)).build());
+                        : build.apply(builders.get().region(Region.of(region))));
     }
 
     /** @param region null for the home region */
     public SqsClient inRegion(@Nullable String region) {
-        return region == null ? home : byRegion.computeIfAbsent(region, connect);
+        return whole(client(region));
     }
 
     public SqsClient forUrl(String url) {
-        return inRegion(QueueUrl.parse(url).region());
+        return whole(senderFor(url));
+    }
+
+    /** Good for SendMessageBatch alone. */
+    SqsClient senderFor(String url) {
+        return client(QueueUrl.parse(url).region());
     }
 
     void close() {
         home.close();
         byRegion.values().forEach(SqsClient::close);
+    }
+
+    private SqsClient client(@Nullable String region) {
+        return region == null ? home : byRegion.computeIfAbsent(region, connect);
+    }
+
+    private static SqsClient whole(SqsClient client) {
+        return client instanceof DirectSender sender ? sender.sdk() : client;
     }
 }

@@ -9,7 +9,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.awscore.AwsRequestOverrideConfiguration;
@@ -104,9 +103,11 @@ public final class SqsBatchCalls {
     }
 
     private static <T, E> List<E> numbered(List<T> entries, BiFunction<T, String, E> withId) {
-        return IntStream.range(0, entries.size())
-                .mapToObj(i -> withId.apply(entries.get(i), Integer.toString(i)))
-                .toList();
+        List<E> numbered = new ArrayList<>(entries.size());
+        for (T entry : entries) {
+            numbered.add(withId.apply(entry, Integer.toString(numbered.size())));
+        }
+        return numbered;
     }
 
     private static <T> List<BatchCall.Result<String>> results(

@@ -128,6 +128,17 @@ class BatcherTest {
         assertThat(batches).containsExactly(List.of("a", "b"), List.of("c"));
     }
 
+    @Test
+    void anErrorInACallReachesThoseWhoWait() throws Exception {
+        answer = entry -> {
+            throw new OutOfMemoryError("staged");
+        };
+        Batcher<String, String> batcher = batcher(PATIENT);
+        var results = add(batcher, "g:1", "g:2");
+        batcher.flush();
+        assertThat(results).allMatch(CompletableFuture::isCompletedExceptionally);
+    }
+
     private static BatchCall.Result<String> failure(boolean retryable) {
         return new BatchCall.Failure<>(new EntryFailedException("Code", null, !retryable), retryable);
     }

@@ -162,6 +162,15 @@ class DispatcherTest {
         assertThat(sqs.bodies()).containsExactlyInAnyOrder("b1", "a1 again", "a2 again");
     }
 
+    @Test
+    void checkRefusesAMessageThatIsTooLong() {
+        Dispatcher dispatcher = builder.build();
+        Message longest = Message.of("x".repeat(Batcher.MAX_BYTES));
+        dispatcher.check(longest);
+        assertThatThrownBy(() -> dispatcher.check(longest.withAttribute("a", "b")))
+                .hasMessageContaining("more than the limit");
+    }
+
     private static Message fifo(String group, String body) {
         return Message.of(body).onQueue("orders.fifo").withGroupId(group);
     }
