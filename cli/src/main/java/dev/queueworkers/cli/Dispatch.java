@@ -2,7 +2,6 @@ package dev.queueworkers.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.queueworkers.dispatcher.Dispatcher;
 import dev.queueworkers.dispatcher.Message;
 import java.io.IOException;
@@ -63,7 +62,7 @@ final class Dispatch extends SetVerb {
             if (file == null) {
                 String text = requireNonNullElse(data, "{}");
                 out().println(dispatcher
-                        .sendNow(List.of(message(text, JsonLines.parse(text))))
+                        .sendNow(List.of(message(text)))
                         .getFirst()
                         .join());
                 return 0;
@@ -81,18 +80,17 @@ final class Dispatch extends SetVerb {
         // A pipe can be read only once.
         if (Files.isRegularFile(source)) {
             try (InputStream input = Files.newInputStream(source)) {
-                JsonLines.read(input, line -> dispatcher.check(message(line.text(), line.json())));
+                JsonLines.read(input, line -> dispatcher.check(message(line.text())));
             }
         }
         try (InputStream input = source.toString().equals("-") ? qws().input : Files.newInputStream(source)) {
             JsonLines.read(input, line -> {
                 if (failed.get() >= FAILURES_SHOWN) {
+                    dispatcher.discard();
                     throw new IllegalArgumentException("stopped here, as sends keep failing");
                 }
                 long number = line.number();
-                var _ = dispatcher
-                        .send(message(line.text(), line.json()))
-                        .whenComplete((_, failure) -> count(number, failure));
+                var _ = dispatcher.send(message(line.text())).whenComplete((_, failure) -> count(number, failure));
             });
         }
     }
@@ -106,8 +104,9 @@ final class Dispatch extends SetVerb {
         }
     }
 
-    private Message message(String text, JsonNode json) {
-        Message message = job == null ? Message.of(text) : Message.laravelJob(job, json);
+    private Message message(String text) {
+        Message message =
+                job == null ? Message.of(JsonLines.checked(text)) : Message.laravelJob(job, JsonLines.parse(text));
         message = queue == null ? message : message.onQueue(queue);
         message = group == null ? message : message.withGroupId(group);
         return delay == 0 ? message : message.withDelay(Duration.ofSeconds(delay));

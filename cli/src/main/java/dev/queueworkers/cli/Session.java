@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
-import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.sqs.SqsClient;
 
@@ -35,10 +34,7 @@ record Session(KubernetesClient kubernetes, String namespace, Function<String, R
                 new KubernetesClientBuilder().withConfig(config).build(),
                 requireNonNullElse(options.namespace, requireNonNullElse(config.getNamespace(), "default")),
                 home -> clients.computeIfAbsent(
-                        home,
-                        _ -> RegionalSqs.of(() -> SqsClient.builder()
-                                .region(Region.of(home))
-                                .httpClientBuilder(UrlConnectionHttpClient.builder()))));
+                        home, _ -> RegionalSqs.direct(() -> SqsClient.builder().region(Region.of(home)))));
     }
 
     List<QueueWorkerSet> sets(boolean everywhere) {
