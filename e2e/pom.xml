@@ -51,6 +51,17 @@
       <artifactId>url-connection-client</artifactId>
       <scope>test</scope>
     </dependency>
+    <!-- For the dispatcher's peers. Every client in this module names its HTTP client, so none is found by chance. -->
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>netty-nio-client</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>apache5-client</artifactId>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>

@@ -1,8 +1,10 @@
 package dev.queueworkers.e2e.bench;
 
+import dev.queueworkers.e2e.bench.dispatch.CommandBench;
+import dev.queueworkers.e2e.bench.dispatch.LibraryBench;
 import dev.queueworkers.e2e.bench.fleet.SetsBench;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine;
 
 /** The entry point of {@code make bench}. */
 @Command(
@@ -14,6 +16,8 @@ import picocli.CommandLine.Command;
         subcommands = {
             CommandLine.HelpCommand.class,
             SetsBench.class,
+            LibraryBench.class,
+            CommandBench.class,
         })
 public final class Bench {
     private Bench() {}
