@@ -3,8 +3,8 @@ package dev.queueworkers.e2e.bench;
 import dev.queueworkers.e2e.bench.dispatch.CommandBench;
 import dev.queueworkers.e2e.bench.dispatch.LibraryBench;
 import dev.queueworkers.e2e.bench.fleet.SetsBench;
-import picocli.CommandLine.Command;
 import picocli.CommandLine;
+import picocli.CommandLine.Command;
 
 /** The entry point of {@code make bench}. */
 @Command(
