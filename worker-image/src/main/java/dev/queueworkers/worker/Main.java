@@ -14,7 +14,9 @@ import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntSupplier;
+import java.util.function.Supplier;
 import org.slf4j.LoggerFactory;
 import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
 import software.amazon.awssdk.services.sqs.SqsClient;
@@ -24,7 +26,7 @@ import software.amazon.awssdk.services.sqs.SqsClientBuilder;
 public final class Main {
     private static final int EXIT_CANNOT_START = 2;
     private static final int EXIT_BUG = 3;
-    private static final long SMALL_HEAP_BYTES = 20 << 20;
+    private static final long SMALL_HEAP_BYTES = 22 << 20;
 
     /**
      * An idle runtime drains before the kubelet has called the application's preStop hook, which would then fail. And
@@ -34,7 +36,17 @@ public final class Main {
 
     private Main() {}
 
-    public static void main(String[] args) throws InterruptedException {
+    public static void main(String[] args) {
+        run(List.of(args).equals(List.of("relay")) ? Main::startRelay : () -> startWorker(thisPod()));
+    }
+
+    /** The same process outside Kubernetes, for benchmarks. */
+    public static void work(WorkerRuntime.Pod pod) {
+        run(() -> startWorker(pod));
+    }
+
+    /** @param start returns what SIGTERM does, which gives the exit code */
+    private static void run(Supplier<IntSupplier> start) {
         configureJvm();
         // A lost thread would hold its slot for ever. A restart picks up from the journal.
         Thread.setDefaultUncaughtExceptionHandler((_, cause) -> {
@@ -43,7 +55,7 @@ public final class Main {
         });
         IntSupplier stop;
         try {
-            stop = List.of(args).equals(List.of("relay")) ? startRelay() : startWorker();
+            stop = start.get();
         } catch (RuntimeException e) {
             LoggerFactory.getLogger(Main.class).error("cannot start: {}", e.getMessage());
             System.exit(EXIT_CANNOT_START);
@@ -52,17 +64,19 @@ public final class Main {
         // Only halt can set the exit code once a signal has begun the shutdown.
         Runtime.getRuntime()
                 .addShutdownHook(new Thread(() -> Runtime.getRuntime().halt(stop.getAsInt())));
-        keepHeapSmall();
+        Thread.ofVirtual().start(Main::keepHeapSmall);
     }
 
-    /** Returns what SIGTERM does, which gives the exit code. */
-    private static IntSupplier startWorker() {
-        RuntimeConfig config = Json.read(variable(PodContract.CONFIG_VARIABLE), RuntimeConfig.class);
-        var pod = new WorkerRuntime.Pod(
+    private static WorkerRuntime.Pod thisPod() {
+        return new WorkerRuntime.Pod(
                 variable(PodContract.POD_UID_VARIABLE),
                 Path.of(PodContract.GRANT_FILE),
                 Path.of(PodContract.JOURNAL_DIRECTORY),
                 new InetSocketAddress(PodContract.REPORT_PORT));
+    }
+
+    private static IntSupplier startWorker(WorkerRuntime.Pod pod) {
+        RuntimeConfig config = Json.read(variable(PodContract.CONFIG_VARIABLE), RuntimeConfig.class);
         RegionalSqs sqs = RegionalSqs.of(Main::sqs);
         if (config.laravel() != null) {
             // Never closed: jobs dispatch until the drain is over, and the process ends with it.
@@ -89,10 +103,13 @@ public final class Main {
         };
     }
 
-    /** Left alone, the serial collector grows the old generation to the heap's limit before it collects any of it. */
-    private static void keepHeapSmall() throws InterruptedException {
+    /**
+     * The serial collector grows the old generation to the heap's limit before it collects any of it, and has no flag
+     * against that. Only large messages, or thousands of jobs a second, reach the old generation at all.
+     */
+    private static void keepHeapSmall() {
         while (true) {
-            Thread.sleep(Duration.ofSeconds(2));
+            LockSupport.parkNanos(Duration.ofSeconds(1).toNanos());
             if (Runtime.getRuntime().totalMemory() > SMALL_HEAP_BYTES) {
                 System.gc();
             }

@@ -3,12 +3,21 @@ package dev.queueworkers.worker.app;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.queueworkers.protocol.Json;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** One line from a PHP process, or from the supervisor once that process has ended. */
 record Frame(Type type, String error, long seconds, long tries, Set<String> paused) {
     /** The connection ended without a word from the supervisor, so the container has died. */
     static final Frame LOST = new Frame(Type.LOST, "the application's container stopped", 0, 0, Set.of());
+
+    /** The two lines that nearly every job causes, parsed once. */
+    private static final Map<String, Frame> USUAL = Stream.of(
+                    "{\"type\":\"TAKEN\"}", "{\"type\":\"DONE\",\"error\":\"\",\"seconds\":0}")
+            .collect(Collectors.toUnmodifiableMap(line -> line, line -> Json.read(line, Frame.class)));
 
     enum Type {
         /** The process has booted and takes jobs, except those of the paused queues. */
@@ -42,6 +51,11 @@ record Frame(Type type, String error, long seconds, long tries, Set<String> paus
         requireNonNull(type, "type is missing");
         error = requireNonNullElse(error, "");
         paused = requireNonNullElse(paused, Set.of());
+    }
+
+    static Frame parse(String line) {
+        Frame usual = USUAL.get(line);
+        return usual != null ? usual : Json.read(line, Frame.class);
     }
 
     boolean isLast() {

@@ -126,18 +126,17 @@ public final class LaravelApplication implements Application {
         for (PhpProcess process; (process = processes.borrow(patience)) != null; ) {
             process.send(delivery);
             Frame first = process.nextAnswer();
-            if (first.isLast()) {
+            if (first.isLast() && !process.hasTaken()) {
                 continue;
             }
-            Answer answer = first.type() == Frame.Type.TAKEN ? awaitOutcome(process, delivery.job()) : null;
+            Answer answer = process.hasTaken() ? awaitOutcome(process, delivery.job(), first) : null;
             processes.giveBack(process);
             return answer;
         }
         return null;
     }
 
-    private Answer awaitOutcome(PhpProcess process, Job job) throws InterruptedException {
-        Frame frame = process.nextAnswer();
+    private Answer awaitOutcome(PhpProcess process, Job job, Frame frame) throws InterruptedException {
         if (frame.type() != Frame.Type.LIMITS) {
             return new Answer(frame, job.queue().tries());
         }

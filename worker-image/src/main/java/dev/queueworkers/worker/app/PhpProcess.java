@@ -2,7 +2,6 @@ package dev.queueworkers.worker.app;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.queueworkers.protocol.Json;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -18,6 +17,7 @@ final class PhpProcess {
 
     private final Socket socket;
     private final BlockingQueue<Frame> answers = new LinkedBlockingQueue<>();
+    private volatile boolean taken;
 
     PhpProcess(Socket socket) {
         this.socket = socket;
@@ -30,12 +30,14 @@ final class PhpProcess {
             socket.setTcpNoDelay(true);
             var lines = new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8), BUFFER_CHARS);
             for (String line; (line = lines.readLine()) != null; ) {
-                Frame frame = Json.read(line, Frame.class);
+                Frame frame = Frame.parse(line);
                 if (frame.isLast()) {
                     last = frame;
                     break;
                 } else if (frame.type() == Frame.Type.READY) {
                     listener.accept(frame);
+                } else if (frame.type() == Frame.Type.TAKEN) {
+                    taken = true;
                 } else {
                     answers.add(frame);
                 }
@@ -48,6 +50,7 @@ final class PhpProcess {
     }
 
     void send(Delivery delivery) {
+        taken = false;
         try {
             socket.getOutputStream().write(delivery.encode());
         } catch (IOException _) {
@@ -57,6 +60,11 @@ final class PhpProcess {
 
     Frame nextAnswer() throws InterruptedException {
         return answers.take();
+    }
+
+    /** Whether it took the last delivery, which is known once that has any answer. No job is woken to hear it. */
+    boolean hasTaken() {
+        return taken;
     }
 
     void close() {

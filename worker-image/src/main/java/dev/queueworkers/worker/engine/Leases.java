@@ -60,7 +60,7 @@ final class Leases {
 
     /** Whether so much is waiting for SQS that no more should be received. */
     boolean isBackedUp() {
-        return settling >= 500 || settlingBytes >= 8 << 20;
+        return settling >= 1000 || settlingBytes >= 8 << 20;
     }
 
     void receive(Lane lane, Message message, long now) {

@@ -10,7 +10,7 @@ import java.util.Map;
  * would have answered by now has <em>lapsed</em>: the queue counts as idle, and no slot is kept waiting for it.
  */
 final class Polls {
-    private static final int MAX_EAGER = 6;
+    private static final int MAX_EAGER = 32;
     private static final long LAPSE_SLACK = 30 * Nanos.MILLI;
     private static final long MAX_ROUND_TRIP = 250 * Nanos.MILLI;
 

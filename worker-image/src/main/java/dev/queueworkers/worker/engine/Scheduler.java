@@ -18,7 +18,7 @@ final class Scheduler {
     private static final int MAX_BATCH = 10;
     private static final long SHORT_JOB = 250 * Nanos.MILLI;
     private static final long MAX_WORK_AHEAD = 500 * Nanos.MILLI;
-    private static final int MAX_JOBS_AHEAD = 100;
+    private static final int MAX_JOBS_AHEAD = 400;
     private static final int MAX_BYTES_AHEAD = 4 << 20;
 
     private final List<Lane> lanes;

@@ -3,13 +3,10 @@ package dev.queueworkers.worker.pod;
 import dev.queueworkers.dispatcher.RegionalSqs;
 import dev.queueworkers.protocol.Report;
 import dev.queueworkers.worker.app.Application;
-import dev.queueworkers.worker.app.HttpApplication;
 import dev.queueworkers.worker.engine.Command;
 import dev.queueworkers.worker.engine.Engine;
 import dev.queueworkers.worker.engine.Event;
 import dev.queueworkers.worker.job.Job;
-import dev.queueworkers.worker.job.Outcome;
-import dev.queueworkers.worker.job.Text;
 import dev.queueworkers.worker.sqs.CountedSqs;
 import dev.queueworkers.worker.sqs.Queues;
 import java.time.Duration;
@@ -28,11 +25,10 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Drives the engine with real time and I/O. Whichever thread has an event applies it under the lock, and each command
- * that blocks gets a virtual thread.
+ * that blocks gets a virtual thread, except that a job's thread goes on to the job that takes its slot.
  */
 final class Driver implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Driver.class);
-    private static final Logger JOBS = LoggerFactory.getLogger("job");
 
     /** Ends only by being interrupted, or by returning. */
     interface Task {
@@ -44,6 +40,7 @@ final class Driver implements AutoCloseable {
     private final Condition wakeSooner = lock.newCondition();
     private final Condition drainAdvanced = lock.newCondition();
     private final ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
+    private final JobLog jobLog = new JobLog();
     private final Engine engine;
     private final Journal journal;
     private final Application application;
@@ -63,30 +60,34 @@ final class Driver implements AutoCloseable {
     void start() {
         journal.recover(now()).forEach(this::tell);
         spawn(this::keepTime);
+        spawn(jobLog::keepWriting);
         application.start(this::tell);
     }
 
     void tell(Event event) {
-        List<Command> commands;
+        apply(event).forEach(this::carryOut);
+    }
+
+    private List<Command> apply(Event event) {
         lock.lock();
         try {
             if (closed) {
-                return;
+                return List.of();
             }
             long now = now();
             if (event instanceof Event.Ended ended) {
                 journal.ended(ended.job());
             }
-            commands = engine.on(event, now);
+            List<Command> commands = engine.on(event, now);
             commands.forEach(command -> record(command, now));
             if (engine.wakeAt() < sleepingUntil) {
                 wakeSooner.signal();
             }
             drainAdvanced.signalAll();
+            return commands;
         } finally {
             lock.unlock();
         }
-        commands.forEach(this::carryOut);
     }
 
     <T> T ask(Function<Engine, T> question) {
@@ -139,6 +140,7 @@ final class Driver implements AutoCloseable {
         }
         threads.shutdownNow();
         application.close();
+        jobLog.flush();
     }
 
     private void runUnlessClosed(Task task) {
@@ -161,43 +163,39 @@ final class Driver implements AutoCloseable {
             journal.moveDeadline(moved.job(), moved.deadline());
         } else if (command instanceof Command.Log log) {
             meter.attempted(log.job(), Duration.ofNanos(log.runNanos()), Instant.ofEpochSecond(0, now));
+            if (!application.logsJobs()) {
+                jobLog.add(log);
+            }
         }
     }
 
     private void carryOut(Command command) {
         switch (command) {
             case Command.Receive receive -> spawn(() -> tell(queues.receive(receive)));
-            case Command.Start start ->
-                spawn(() -> tell(new Event.Ended(start.job().id(), application.run(start.job()))));
+            case Command.Start start -> spawn(() -> runJobsFrom(start.job()));
             case Command.Extend extend -> spawn(() -> tell(queues.extend(extend)));
-            case Command.Settle settle -> spawn(() -> tell(queues.settle(settle)));
+            case Command.Settle settle -> queues.settle(settle, this::tell);
             case Command.MarkOverdue(Job job) ->
                 LOG.warn(
                         "queue={} id={} has outlived its timeout; asking for a new pod",
                         job.queue().name(),
                         job.message().id());
-            case Command.MoveDeadline _ -> {}
-            case Command.Log log -> {
-                if (!application.logsJobs()) {
-                    spawn(() -> JOBS.info(line(log)));
-                }
-            }
+            case Command.MoveDeadline _, Command.Log _ -> {}
         }
     }
 
-    private static String line(Command.Log log) {
-        String outcome = switch (log.outcome()) {
-            case Outcome.Retry retry -> "retry wait=" + retry.afterSeconds() + "s error=" + loggable(retry.error());
-            case Outcome.Failed failed -> "failed error=" + loggable(failed.error());
-            default -> "done";
-        };
-        Job job = log.job();
-        return "queue=" + job.queue().name() + " id=" + job.message().id() + " attempt=" + job.attempt() + " duration="
-                + TimeUnit.NANOSECONDS.toMillis(log.runNanos()) + "ms outcome=" + outcome;
-    }
-
-    private static String loggable(String error) {
-        return Text.printable(HttpApplication.withoutAnswer(error), 300);
+    private void runJobsFrom(Job first) {
+        for (Job job = first; job != null; ) {
+            List<Command> commands = apply(new Event.Ended(job.id(), application.run(job)));
+            job = null;
+            for (Command command : commands) {
+                if (job == null && command instanceof Command.Start next) {
+                    job = next.job();
+                } else {
+                    carryOut(command);
+                }
+            }
+        }
     }
 
     private void keepTime() throws InterruptedException {

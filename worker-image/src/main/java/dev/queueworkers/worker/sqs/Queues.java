@@ -20,6 +20,7 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -29,12 +30,23 @@ import software.amazon.awssdk.services.sqs.model.MessageSystemAttributeName;
 import software.amazon.awssdk.services.sqs.model.QueueDoesNotExistException;
 import software.amazon.awssdk.services.sqs.model.SendMessageBatchRequestEntry;
 
-/** All of a runtime's SQS traffic. Each method blocks, and is meant for a virtual thread of its own. */
+/** All of a runtime's SQS traffic. A method that returns an event blocks, and is meant for a virtual thread. */
 public final class Queues {
     private static final Logger LOG = LoggerFactory.getLogger(Queues.class);
     private static final String RECEIVE = "ReceiveMessage";
+    private static final String DELETE = "DeleteMessage";
     private static final String HIDE = "ChangeMessageVisibility";
     private static final long MAX_BACKOFF_MILLIS = 5000;
+
+    /** The engine bounds what is unsettled, so adding an entry never has to wait. */
+    private static final BatchSettings BATCHES = new BatchSettings(
+            10,
+            Duration.ZERO,
+            32,
+            Integer.MAX_VALUE,
+            Long.MAX_VALUE,
+            BatchSettings.DEFAULTS.tries(),
+            BatchSettings.DEFAULTS.backoff());
 
     private final SqsClient sqs;
     private final Executor executor;
@@ -80,8 +92,36 @@ public final class Queues {
         return new Event.Extended(extend.job().id(), hide(extend.job(), extend.seconds()));
     }
 
-    /** Keeps trying through any outage. */
-    public Event settle(Command.Settle settle) throws InterruptedException {
+    /** Keeps trying through any outage. Returns at once. */
+    public void settle(Command.Settle settle, Consumer<Event> engine) {
+        Job job = settle.job();
+        Runnable persistently = () -> executor.execute(() -> {
+            try {
+                engine.accept(persist(settle));
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            }
+        });
+        if (!(settle.settlement() instanceof Settlement.Delete)) {
+            persistently.run();
+            return;
+        }
+        // Nearly every job ends in a delete that works, which needs no thread to wait for it.
+        try {
+            var _ = deletes(job).add(job.message().receipt()).whenComplete((_, failure) -> {
+                if (failure == null) {
+                    problems.worked(DELETE, job.queue().url());
+                    engine.accept(new Event.Settled(job.id()));
+                } else {
+                    persistently.run();
+                }
+            });
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private Event persist(Command.Settle settle) throws InterruptedException {
         Job job = settle.job();
         boolean done = switch (settle.settlement()) {
             case Settlement.Delete _ -> delete(job);
@@ -104,9 +144,12 @@ public final class Queues {
     }
 
     private boolean delete(Job job) throws InterruptedException {
-        var batcher = deletes.computeIfAbsent(job.queue().url(), url -> batcher(job, SqsBatchCalls.delete(sqs, url)));
         return persist(
-                job, "DeleteMessage", job.queue().url(), batcher, job.message().receipt());
+                job, DELETE, job.queue().url(), deletes(job), job.message().receipt());
+    }
+
+    private Batcher<String, String> deletes(Job job) {
+        return deletes.computeIfAbsent(job.queue().url(), url -> batcher(job, SqsBatchCalls.delete(sqs, url)));
     }
 
     private boolean hide(Job job, int seconds) throws InterruptedException {
@@ -122,7 +165,7 @@ public final class Queues {
     private <T> Batcher<T, String> batcher(Job job, BatchCall<T, String> call) {
         // A strict job holds its slot until it is settled, so it waits for no company.
         boolean strict = job.queue().policy() == RuntimeConfig.Policy.STRICT;
-        return new Batcher<>(call, BatchSettings.DEFAULTS.withLinger(Duration.ofMillis(strict ? 0 : 50)), executor);
+        return new Batcher<>(call, BATCHES.withLinger(Duration.ofMillis(strict ? 0 : 50)), executor);
     }
 
     /** Returns false if SQS will never take the entry. */
