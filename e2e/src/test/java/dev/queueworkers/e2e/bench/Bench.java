@@ -3,6 +3,8 @@ package dev.queueworkers.e2e.bench;
 import dev.queueworkers.e2e.bench.dispatch.CommandBench;
 import dev.queueworkers.e2e.bench.dispatch.LibraryBench;
 import dev.queueworkers.e2e.bench.fleet.SetsBench;
+import dev.queueworkers.e2e.bench.runtime.Soak;
+import dev.queueworkers.e2e.bench.runtime.Throughput;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
@@ -18,6 +20,8 @@ import picocli.CommandLine.Command;
             SetsBench.class,
             LibraryBench.class,
             CommandBench.class,
+            Throughput.class,
+            Soak.class,
         })
 public final class Bench {
     private Bench() {}

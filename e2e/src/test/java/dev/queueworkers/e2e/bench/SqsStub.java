@@ -19,10 +19,10 @@ public final class SqsStub implements AutoCloseable {
         }
     }
 
-    private final NodeServer server;
+    private final LoopbackServer server;
 
     public SqsStub(int roundTripMillis) {
-        server = new NodeServer("sqs-stub/stub.js", roundTripMillis);
+        server = new LoopbackServer(List.of("node", "sqs-stub/stub.js", String.valueOf(roundTripMillis)), Map.of());
     }
 
     public URI endpoint() {

@@ -8,25 +8,22 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.HttpURLConnection;
 import java.net.URI;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 
-/** A Node.js script that prints its loopback port, is controlled in JSON, and ends when its input does. */
-public final class NodeServer implements AutoCloseable {
+/** A program that prints its loopback port, is controlled in JSON, and ends when its input does. */
+public final class LoopbackServer implements AutoCloseable {
     private static final JsonMapper JSON = new JsonMapper();
 
     private final Process process;
     private final int port;
 
-    public NodeServer(String script, Object... arguments) {
-        List<String> command = new ArrayList<>(List.of("node", script));
-        Arrays.stream(arguments).map(String::valueOf).forEach(command::add);
+    public LoopbackServer(List<String> command, Map<String, String> environment) {
+        var builder = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT);
+        builder.environment().putAll(environment);
         try {
-            process = new ProcessBuilder(command)
-                    .redirectError(ProcessBuilder.Redirect.INHERIT)
-                    .start();
-            port = Integer.parseInt(requireNonNull(process.inputReader().readLine(), script + " did not start"));
+            process = builder.start();
+            port = Integer.parseInt(requireNonNull(process.inputReader().readLine(), command + " did not start"));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
