@@ -8,6 +8,7 @@ import dev.queueworkers.protocol.RuntimeConfig;
 import dev.queueworkers.worker.app.BridgeFiles;
 import dev.queueworkers.worker.pod.WorkerRuntime;
 import dev.queueworkers.worker.relay.Relay;
+import dev.queueworkers.worker.sqs.Shortcuts;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
@@ -18,6 +19,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntSupplier;
 import java.util.function.Supplier;
 import org.slf4j.LoggerFactory;
+import software.amazon.awssdk.http.SdkHttpClient;
 import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
 import software.amazon.awssdk.services.sqs.SqsClient;
 import software.amazon.awssdk.services.sqs.SqsClientBuilder;
@@ -77,12 +79,12 @@ public final class Main {
 
     private static IntSupplier startWorker(WorkerRuntime.Pod pod) {
         RuntimeConfig config = Json.read(variable(PodContract.CONFIG_VARIABLE), RuntimeConfig.class);
-        RegionalSqs sqs = RegionalSqs.of(Main::sqs);
+        Shortcuts sqs = shortcuts();
         if (config.laravel() != null) {
             // Never closed: jobs dispatch until the drain is over, and the process ends with it.
-            Relay.start(Relay.queues(config.laravel().routes()), sqs, PodContract.RELAY_PORT);
+            Relay.start(Relay.queues(config.laravel().routes()), sqs.regions(), PodContract.RELAY_PORT);
         }
-        WorkerRuntime runtime = WorkerRuntime.start(config, pod, sqs);
+        WorkerRuntime runtime = WorkerRuntime.start(config, pod, sqs::forUrl);
         return () -> runtime.drain(LINGER);
     }
 
@@ -125,12 +127,20 @@ public final class Main {
         System.setProperty("org.slf4j.simpleLogger.showLogName", "false");
     }
 
-    /** The socket timeout outlasts the longest poll. */
     static SqsClientBuilder sqs() {
-        return SqsClient.builder()
-                .httpClientBuilder(UrlConnectionHttpClient.builder()
-                        .connectionTimeout(Duration.ofSeconds(2))
-                        .socketTimeout(Duration.ofSeconds(25)));
+        return SqsClient.builder().httpClient(http());
+    }
+
+    static Shortcuts shortcuts() {
+        return new Shortcuts(SqsClient::builder, http());
+    }
+
+    /** The socket timeout outlasts the longest poll. */
+    private static SdkHttpClient http() {
+        return UrlConnectionHttpClient.builder()
+                .connectionTimeout(Duration.ofSeconds(2))
+                .socketTimeout(Duration.ofSeconds(25))
+                .build();
     }
 
     private static String variable(String name) {

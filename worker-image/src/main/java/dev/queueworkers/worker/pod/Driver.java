@@ -1,6 +1,5 @@
 package dev.queueworkers.worker.pod;
 
-import dev.queueworkers.dispatcher.RegionalSqs;
 import dev.queueworkers.protocol.Report;
 import dev.queueworkers.worker.app.Application;
 import dev.queueworkers.worker.engine.Command;
@@ -22,6 +21,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import software.amazon.awssdk.services.sqs.SqsClient;
 
 /**
  * Drives the engine with real time and I/O. Whichever thread has an event applies it under the lock, and each command
@@ -49,7 +49,7 @@ final class Driver implements AutoCloseable {
     private long sleepingUntil = Engine.NEVER;
     private volatile boolean closed;
 
-    Driver(Engine engine, Journal journal, Application application, Meter meter, RegionalSqs sqs) {
+    Driver(Engine engine, Journal journal, Application application, Meter meter, Function<String, SqsClient> sqs) {
         this.meter = meter;
         this.engine = engine;
         this.journal = journal;

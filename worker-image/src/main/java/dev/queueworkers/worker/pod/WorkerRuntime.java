@@ -14,8 +14,10 @@ import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import software.amazon.awssdk.services.sqs.SqsClient;
 
 /** One pod's runtime. It keeps no static state, so many can run in one JVM. */
 public final class WorkerRuntime implements AutoCloseable {
@@ -40,7 +42,7 @@ public final class WorkerRuntime implements AutoCloseable {
     private final Driver driver;
     private final ReportServer server;
 
-    private WorkerRuntime(RuntimeConfig config, Pod pod, RegionalSqs sqs) throws IOException {
+    private WorkerRuntime(RuntimeConfig config, Pod pod, Function<String, SqsClient> sqs) throws IOException {
         this.config = config;
         application = config.laravel() == null
                 ? new HttpApplication(config.http())
@@ -72,6 +74,11 @@ public final class WorkerRuntime implements AutoCloseable {
 
     /** @param sqs stays the caller's to close */
     public static WorkerRuntime start(RuntimeConfig config, Pod pod, RegionalSqs sqs) {
+        return start(config, pod, sqs::forUrl);
+    }
+
+    /** @param sqs gives the client for a queue's URL */
+    public static WorkerRuntime start(RuntimeConfig config, Pod pod, Function<String, SqsClient> sqs) {
         try {
             return new WorkerRuntime(config, pod, sqs);
         } catch (IOException e) {

@@ -1,7 +1,7 @@
 package dev.queueworkers.worker.sqs;
 
-import dev.queueworkers.dispatcher.RegionalSqs;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import software.amazon.awssdk.services.sqs.SqsClient;
 import software.amazon.awssdk.services.sqs.model.ChangeMessageVisibilityBatchRequest;
 import software.amazon.awssdk.services.sqs.model.ChangeMessageVisibilityBatchResponse;
@@ -15,9 +15,10 @@ import software.amazon.awssdk.services.sqs.model.SendMessageBatchResponse;
 /**
  * The runtime's four calls, each sent to its queue's region and counted.
  *
+ * @param clients by queue URL
  * @param count told the queue's URL and the action
  */
-public record CountedSqs(RegionalSqs regions, BiConsumer<String, String> count) implements SqsClient {
+public record CountedSqs(Function<String, SqsClient> clients, BiConsumer<String, String> count) implements SqsClient {
     @Override
     public ReceiveMessageResponse receiveMessage(ReceiveMessageRequest request) {
         return counted(request.queueUrl(), "ReceiveMessage").receiveMessage(request);
@@ -50,6 +51,6 @@ public record CountedSqs(RegionalSqs regions, BiConsumer<String, String> count) 
 
     private SqsClient counted(String url, String action) {
         count.accept(url, action);
-        return regions.forUrl(url);
+        return clients.apply(url);
     }
 }

@@ -32,7 +32,9 @@ final class Load {
     int roundTripMillis = 10;
 
     List<String> queueNames() {
-        return IntStream.range(0, queues).mapToObj(i -> "q" + i + (isFifo() ? ".fifo" : "")).toList();
+        return IntStream.range(0, queues)
+                .mapToObj(i -> "q" + i + (isFifo() ? ".fifo" : ""))
+                .toList();
     }
 
     boolean isFifo() {
@@ -59,6 +61,13 @@ final class Load {
     @Override
     public String toString() {
         return "%d slots, %d queues (%d idle)%s, jobs of %s ms and %d bytes, a round trip of %d ms"
-                .formatted(slots, queues, idleQueues, isFifo() ? " of " + fifoGroups + " FIFO groups" : "", jobMillis, bodyBytes, roundTripMillis);
+                .formatted(
+                        slots,
+                        queues,
+                        idleQueues,
+                        isFifo() ? " of " + fifoGroups + " FIFO groups" : "",
+                        jobMillis,
+                        bodyBytes,
+                        roundTripMillis);
     }
 }

@@ -17,7 +17,8 @@ final class LocalPod {
     public static void main(String[] args) throws IOException {
         Path directory = Path.of(args[0]);
         var anyPort = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
-        Main.work(new WorkerRuntime.Pod(UID, directory.resolve("grant"), directory, anyPort, directory.resolve("bridge")));
+        Main.work(new WorkerRuntime.Pod(
+                UID, directory.resolve("grant"), directory, anyPort, directory.resolve("bridge")));
         System.in.transferTo(OutputStream.nullOutputStream());
         Runtime.getRuntime().halt(0);
     }

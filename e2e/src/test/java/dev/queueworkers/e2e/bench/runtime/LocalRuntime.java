@@ -17,7 +17,8 @@ import picocli.CommandLine.Option;
 
 /** HTTP mode outside Kubernetes: the runtime as its image runs it, beside a Node.js application. */
 final class LocalRuntime {
-    static final String JAVA = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    static final String JAVA =
+            Path.of(System.getProperty("java.home"), "bin", "java").toString();
 
     private static final Path JAR = Path.of("../worker-image/target/worker-image.jar");
     private static final Path CACHE = Path.of("target/runtime.aot");
@@ -36,14 +37,22 @@ final class LocalRuntime {
         if (!trained) {
             train(pod.resolve("training"));
         }
-        var limits = load.queueNames().stream().map(name -> new Grant.Queue(name, load.slots, 0, 1)).toList();
+        var limits = load.queueNames().stream()
+                .map(name -> new Grant.Queue(name, load.slots, 0, 1))
+                .toList();
         Files.writeString(pod.resolve("grant"), Json.write(new Grant(LocalPod.UID, 1, load.slots, limits)));
         var application = new LoopbackServer(List.of("node", "peers/node/application.js"), Map.of());
-        var queues = load.queueNames().stream().map(name -> queue(name, load, sqs)).toList();
+        var queues =
+                load.queueNames().stream().map(name -> queue(name, load, sqs)).toList();
         var config = new RuntimeConfig(load.slots, 120, new RuntimeConfig.Http(application.port(), "/"), queues);
 
         List<String> arguments = new ArrayList<>(jvmOptions);
-        arguments.addAll(List.of("-XX:AOTCache=" + CACHE, "-cp", JAR + ":target/test-classes", LocalPod.class.getName(), pod.toString()));
+        arguments.addAll(List.of(
+                "-XX:AOTCache=" + CACHE,
+                "-cp",
+                JAR + ":target/test-classes",
+                LocalPod.class.getName(),
+                pod.toString()));
         ProcessBuilder runtime = java(arguments);
         runtime.environment().putAll(sqs.environment());
         runtime.environment().put(PodContract.CONFIG_VARIABLE, Json.write(config));
@@ -57,16 +66,27 @@ final class LocalRuntime {
     }
 
     private void train(Path directory) throws IOException, InterruptedException {
-        trained = java(List.of("-XX:AOTCacheOutput=" + CACHE, "-cp", JAR.toString(), Training.class.getName(), directory.toString())).start().waitFor() == 0;
+        trained = java(List.of(
+                                "-XX:AOTCacheOutput=" + CACHE,
+                                "-cp",
+                                JAR.toString(),
+                                Training.class.getName(),
+                                directory.toString()))
+                        .start()
+                        .waitFor()
+                == 0;
         if (!trained) {
             throw new IllegalStateException("the runtime's training failed; see its log in " + DIRECTORY);
         }
     }
 
     private ProcessBuilder java(List<String> arguments) {
-        List<String> command = new ArrayList<>(List.of(JAVA, "@../worker-image/jvm.options", "-XX:MaxRAM=" + memoryLimit));
+        List<String> command =
+                new ArrayList<>(List.of(JAVA, "@../worker-image/jvm.options", "-XX:MaxRAM=" + memoryLimit));
         command.addAll(arguments);
-        var builder = new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(DIRECTORY.resolve("log").toFile());
+        var builder = new ProcessBuilder(command)
+                .redirectErrorStream(true)
+                .redirectOutput(DIRECTORY.resolve("log").toFile());
         builder.environment().put("MALLOC_ARENA_MAX", "2");
         return builder;
     }

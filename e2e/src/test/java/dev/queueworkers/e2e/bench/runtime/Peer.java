@@ -9,7 +9,16 @@ import java.util.stream.Stream;
 /** Libraries that consume SQS inside the application. */
 enum Peer {
     SQS_CONSUMER("sqs-consumer", "node", "peers/node/consumer.js"),
-    SPRING("Spring Cloud AWS", LocalRuntime.JAVA, "-XX:+UseParallelGC", "-XX:+UseCompactObjectHeaders", "--sun-misc-unsafe-memory-access=allow", "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn", "-cp", "peers/spring/target/spring-peer.jar:peers/spring/target/lib/*", "dev.queueworkers.peer.SpringConsumer");
+    SPRING(
+            "Spring Cloud AWS",
+            LocalRuntime.JAVA,
+            "-XX:+UseParallelGC",
+            "-XX:+UseCompactObjectHeaders",
+            "--sun-misc-unsafe-memory-access=allow",
+            "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn",
+            "-cp",
+            "peers/spring/target/spring-peer.jar:peers/spring/target/lib/*",
+            "dev.queueworkers.peer.SpringConsumer");
 
     final String title;
 
@@ -26,7 +35,9 @@ enum Peer {
         int perQueue = Math.ceilDiv(held, load.queues - load.idleQueues);
         int batchSize = Math.min(10, perQueue);
         List<String> command = new ArrayList<>(program);
-        Stream.of(load.slots, perQueue / batchSize, batchSize).map(String::valueOf).forEach(command::add);
+        Stream.of(load.slots, perQueue / batchSize, batchSize)
+                .map(String::valueOf)
+                .forEach(command::add);
         load.queueNames().stream().map(sqs::url).forEach(command::add);
         var application = new LoopbackServer(command, sqs.environment());
         return new Worker(application, application.process());

@@ -39,19 +39,29 @@ public final class Soak implements Callable<Integer> {
                 .mapToObj(i -> load.body(load.jobMillis.get(i % load.jobMillis.size()), i % failOneIn == 0))
                 .toList();
         long seconds = Math.max(LINES, Math.round(60 * minutes));
-        try (SqsStub sqs = load.startSqs(); Worker worker = ours.start(load, sqs)) {
+        try (SqsStub sqs = load.startSqs();
+                Worker worker = ours.start(load, sqs)) {
             System.out.printf("Soak: %s%n%n| Minute | Jobs done | Resident, MiB | Peak, MiB |%n|-|-|-|-|%n", load);
             Instant start = Instant.now();
             for (long second = 1; second <= seconds; second++) {
                 load.fill(sqs, rate, bodies);
                 Thread.sleep(Duration.between(Instant.now(), start.plusSeconds(second)));
                 if (second % (seconds / LINES) == 0) {
-                    System.out.printf("| %.1f | %,d | %.1f | %.1f |%n", second / 60.0, worker.record().done(), Worker.residentMebibytes(worker.consumer()), Worker.peakMebibytes(worker.consumer()));
+                    System.out.printf(
+                            "| %.1f | %,d | %.1f | %.1f |%n",
+                            second / 60.0,
+                            worker.record().done(),
+                            Worker.residentMebibytes(worker.consumer()),
+                            Worker.peakMebibytes(worker.consumer()));
                 }
             }
             long sent = seconds * rate * (load.queues - load.idleQueues);
-            await().atMost(Duration.ofMinutes(2)).untilAsserted(() -> assertThat(worker.record().done()).as("jobs done").isEqualTo(sent));
-            System.out.printf("%nAll %,d jobs succeeded once, after %,d retries.%n", sent, sqs.counts().sent());
+            await().atMost(Duration.ofMinutes(2))
+                    .untilAsserted(() ->
+                            assertThat(worker.record().done()).as("jobs done").isEqualTo(sent));
+            System.out.printf(
+                    "%nAll %,d jobs succeeded once, after %,d retries.%n",
+                    sent, sqs.counts().sent());
         }
         return 0;
     }

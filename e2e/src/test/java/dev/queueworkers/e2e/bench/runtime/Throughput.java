@@ -14,7 +14,9 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(name = "throughput", description = "HTTP mode beside sqs-consumer and Spring Cloud AWS, on a backlog. Needs no cluster.")
+@Command(
+        name = "throughput",
+        description = "HTTP mode beside sqs-consumer and Spring Cloud AWS, on a backlog. Needs no cluster.")
 public final class Throughput implements Callable<Integer> {
     private static final Figure JOBS = Figure.higher("Jobs a second");
     private static final Figure MOST = Figure.lower("Most jobs at once");
@@ -31,10 +33,17 @@ public final class Throughput implements Callable<Integer> {
     @Mixin
     private LocalRuntime ours = new LocalRuntime();
 
-    @Option(names = "--peers", split = ",", arity = "0..1", description = "Of ${COMPLETION-CANDIDATES}; none if left empty")
+    @Option(
+            names = "--peers",
+            split = ",",
+            arity = "0..1",
+            description = "Of ${COMPLETION-CANDIDATES}; none if left empty")
     private List<Peer> peers = List.of(Peer.values());
 
-    @Option(names = "--peers-hold", split = ",", description = "Messages that a peer may have in hand; a column for each")
+    @Option(
+            names = "--peers-hold",
+            split = ",",
+            description = "Messages that a peer may have in hand; a column for each")
     private List<Integer> peersHold = List.of(320);
 
     @Option(names = "--warm-up-seconds")
@@ -49,12 +58,14 @@ public final class Throughput implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, InterruptedException {
         var table = new Table("Throughput: " + load);
-        try (SqsStub sqs = load.startSqs(); Worker worker = ours.start(load, sqs)) {
+        try (SqsStub sqs = load.startSqs();
+                Worker worker = ours.start(load, sqs)) {
             measure(table, Table.OURS, worker, sqs);
         }
         for (Peer peer : peers) {
             for (int held : peersHold) {
-                try (SqsStub sqs = load.startSqs(); Worker worker = peer.start(load, sqs, held)) {
+                try (SqsStub sqs = load.startSqs();
+                        Worker worker = peer.start(load, sqs, held)) {
                     measure(table, peer.title + ", holding " + held, worker, sqs);
                 }
             }
@@ -65,19 +76,26 @@ public final class Throughput implements Callable<Integer> {
 
     private void measure(Table table, String name, Worker worker, SqsStub sqs) throws InterruptedException {
         load.fill(sqs);
-        await(name + "'s first job").atMost(Duration.ofMinutes(1)).until(() -> worker.record().most() > 0);
+        await(name + "'s first job")
+                .atMost(Duration.ofMinutes(1))
+                .until(() -> worker.record().most() > 0);
         Thread.sleep((long) (1000 * warmUpSeconds));
         for (int run = 0; run < runs; run++) {
             Reading before = new Reading(worker, sqs);
             Thread.sleep((long) (1000 * seconds));
             Reading after = new Reading(worker, sqs);
             assertThat(after.jobs.most()).as("%s's jobs at once", name).isLessThanOrEqualTo(load.slots);
-            assertThat(after.jobs.done()).as("jobs, of a backlog that must outlast the runs").isLessThan(load.backlog * (load.queues - load.idleQueues));
+            assertThat(after.jobs.done())
+                    .as("jobs, of a backlog that must outlast the runs")
+                    .isLessThan(load.backlog * (load.queues - load.idleQueues));
             double millis = after.jobs.atMillis() - before.jobs.atMillis();
             long jobs = after.jobs.done() - before.jobs.done();
             table.add(JOBS, name, 1000 * jobs / millis);
             if (load.jobMillis.stream().anyMatch(length -> length > 0)) {
-                table.add(SLOT_TIME, name, 100 * (after.jobs.busyMillis() - before.jobs.busyMillis()) / (millis * load.slots));
+                table.add(
+                        SLOT_TIME,
+                        name,
+                        100 * (after.jobs.busyMillis() - before.jobs.busyMillis()) / (millis * load.slots));
             }
             if (jobs > 0) {
                 table.add(REQUESTS, name, (double) (after.requests - before.requests) / jobs);
@@ -88,7 +106,10 @@ public final class Throughput implements Callable<Integer> {
             }
         }
         table.add(MOST, name, worker.record().most());
-        table.add(MEMORY, name, worker.processes().mapToDouble(Worker::peakMebibytes).sum());
+        table.add(
+                MEMORY,
+                name,
+                worker.processes().mapToDouble(Worker::peakMebibytes).sum());
         if (name.equals(Table.OURS)) {
             table.add(RUNTIME_MEMORY, name, Worker.peakMebibytes(worker.consumer()));
         }
@@ -96,7 +117,11 @@ public final class Throughput implements Callable<Integer> {
 
     private record Reading(Worker.JobRecord jobs, long requests, double cpu, double consumerCpu) {
         Reading(Worker worker, SqsStub sqs) {
-            this(worker.record(), sqs.counts().allRequests(), worker.processes().mapToDouble(Worker::cpuMicros).sum(), Worker.cpuMicros(worker.consumer()));
+            this(
+                    worker.record(),
+                    sqs.counts().allRequests(),
+                    worker.processes().mapToDouble(Worker::cpuMicros).sum(),
+                    Worker.cpuMicros(worker.consumer()));
         }
     }
 }

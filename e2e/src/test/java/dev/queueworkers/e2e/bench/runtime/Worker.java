@@ -49,7 +49,8 @@ record Worker(LoopbackServer application, ProcessHandle consumer) implements Aut
 
     private static double mebibytes(ProcessHandle process, String field) {
         try (Stream<String> lines = Files.lines(Path.of("/proc/" + process.pid() + "/status"))) {
-            String line = lines.filter(text -> text.startsWith(field)).findFirst().orElseThrow();
+            String line =
+                    lines.filter(text -> text.startsWith(field)).findFirst().orElseThrow();
             return Long.parseLong(line.replaceAll("\\D", "")) / 1024.0;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
