@@ -5,7 +5,7 @@ ARG BASE_IMAGE=docker.io/library/debian:stable-slim
 FROM ${JDK_IMAGE} AS jre
 # The class archive is only used under the object layout that it was dumped with.
 RUN jlink --output /opt/jre --no-header-files --no-man-pages --strip-java-debug-attributes \
-      --add-modules java.logging,java.management,java.naming,java.net.http,java.sql,java.xml,jdk.httpserver,jdk.unsupported \
+      --add-modules java.logging,java.management,java.naming,java.net.http,java.sql,java.xml,jdk.httpserver,jdk.net,jdk.unsupported \
  && /opt/jre/bin/java -Xshare:dump -XX:+UseSerialGC -XX:+UseCompactObjectHeaders
 
 FROM ${BASE_IMAGE}
