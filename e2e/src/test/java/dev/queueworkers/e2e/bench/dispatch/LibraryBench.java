@@ -23,7 +23,7 @@ public final class LibraryBench implements Callable<Integer> {
     @Option(names = "--contenders", split = ",", defaultValue = "OURS,MANAGER,THREADS")
     private List<Contender> contenders;
 
-    @Option(names = "--warm-up", paramLabel = "SECONDS", defaultValue = "30", description = "On the first load.")
+    @Option(names = "--warm-up", paramLabel = "SECONDS", defaultValue = "45", description = "On the first load.")
     private double warmUp;
 
     @Option(names = "--seconds", defaultValue = "2", description = "Of a run. Each load begins with one not counted.")

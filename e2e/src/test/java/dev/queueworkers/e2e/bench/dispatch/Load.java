@@ -40,6 +40,11 @@ record Load(int bytes, int queues, int roundTripMillis, int groups) {
         return 16 + 6 * roundTripMillis;
     }
 
+    /** A group takes one message a round trip. A producer that buffered more would make its run last minutes. */
+    double mostIn(double seconds) {
+        return fifo() ? groups * queues * seconds * 1000 / roundTripMillis : Double.POSITIVE_INFINITY;
+    }
+
     String title() {
         return "%,d B, %s%s, %d ms"
                 .formatted(

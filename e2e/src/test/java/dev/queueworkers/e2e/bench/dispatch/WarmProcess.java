@@ -35,10 +35,10 @@ public final class WarmProcess {
             try (SqsStub stub = new SqsStub(load.roundTripMillis())) {
                 System.setProperty("aws.endpointUrlSqs", stub.endpoint().toString());
                 try (Producer producer = contender.start(stub.url(""), load)) {
-                    run(producer, stub, 0, Math.max(warmUp, seconds));
+                    run(producer, load, stub, 0, Math.max(warmUp, seconds));
                     warmUp = 0;
                     for (int run = 1; run <= Integer.parseInt(args[3]); run++) {
-                        String figures = run(producer, stub, run, seconds);
+                        String figures = run(producer, load, stub, run, seconds);
                         System.out.println(
                                 text + " " + figures + " " + (load.fifo() ? Double.NaN : loneMillis(producer, load)));
                     }
@@ -48,7 +48,7 @@ public final class WarmProcess {
         System.exit(0);
     }
 
-    private static String run(Producer producer, SqsStub stub, int run, double seconds) throws Exception {
+    private static String run(Producer producer, Load load, SqsStub stub, int run, double seconds) throws Exception {
         SqsStub.Counts before = stub.counts();
         LongAdder given = new LongAdder();
         Duration cpuBefore = cpu(ProcessHandle.current());
@@ -58,8 +58,8 @@ public final class WarmProcess {
                 .orElseThrow();
         Duration stubBefore = cpu(stubProcess);
         long start = System.nanoTime();
-        producer.sendWhile(run * NUMBERS_A_RUN, _ -> {
-            boolean more = System.nanoTime() - start < seconds * 1e9;
+        producer.sendWhile(run * NUMBERS_A_RUN, number -> {
+            boolean more = System.nanoTime() - start < seconds * 1e9 && number % NUMBERS_A_RUN < load.mostIn(seconds);
             given.add(more ? 1 : 0);
             return more;
         });
