@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
 import org.apache.hc.core5.http.ClassicHttpRequest;
 import org.apache.hc.core5.http.Header;
 import org.apache.hc.core5.http.HttpException;
-import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
+import org.apache.hc.core5.http.io.entity.EntityTemplate;
 import org.apache.hc.core5.http.message.BasicClassicHttpRequest;
 import org.jspecify.annotations.Nullable;
 
@@ -74,18 +74,20 @@ public final class HttpApplication implements Application {
 
     private ClassicHttpRequest request(Job job) {
         Message message = job.message();
-        byte[] body = message.body().getBytes(UTF_8);
+        int length = Message.utf8Length(message.body());
         String url = job.queue().url();
         ClassicHttpRequest request = new BasicClassicHttpRequest(
                 "POST",
                 null,
                 null,
                 Text.printable(http.path(), Integer.MAX_VALUE).replace(" ", "%20"));
-        request.setEntity(new ByteArrayEntity(body, null));
+        // Encoded as it is written, so that a running job holds no second copy of its body.
+        request.setEntity(new EntityTemplate(
+                length, null, null, out -> out.write(message.body().getBytes(UTF_8))));
         request.addHeader("Host", "localhost:" + http.port());
         request.addHeader("User-Agent", "aws-sqsd/1.1");
         request.addHeader("Content-Type", "application/json");
-        request.addHeader("Content-Length", body.length);
+        request.addHeader("Content-Length", length);
         request.addHeader("X-Aws-Sqsd-Msgid", message.id());
         request.addHeader("X-Aws-Sqsd-Queue", url.substring(url.lastIndexOf('/') + 1));
         request.addHeader("X-Aws-Sqsd-Receive-Count", job.attempt());
@@ -98,12 +100,12 @@ public final class HttpApplication implements Application {
         for (var attribute : job.attributes().entrySet()) {
             String name = "X-Aws-Sqsd-Attr-" + attribute.getKey();
             String value = Text.printable(attribute.getValue().value(), room);
-            int length = name.length() + value.length();
+            int size = name.length() + value.length();
             if (!attribute.getValue().isBinary()
-                    && length <= room
+                    && size <= room
                     && TOKEN.matcher(name).matches()) {
                 request.addHeader(name, value);
-                room -= length;
+                room -= size;
             }
         }
         return request;

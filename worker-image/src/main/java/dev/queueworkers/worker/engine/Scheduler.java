@@ -21,6 +21,9 @@ final class Scheduler {
     private static final int MAX_JOBS_AHEAD = 400;
     private static final int MAX_BYTES_AHEAD = 4 << 20;
 
+    /** A message's size is unknown until it is here, and the heap must hold this many of the largest. */
+    private static final int MAX_ON_THEIR_WAY = 100;
+
     private final List<Lane> lanes;
     private final Leases leases;
     private final Agenda agenda;
@@ -128,17 +131,35 @@ final class Scheduler {
             int fits = Math.max(0, lane.buffer.size() + roomInBytes() / Math.max(1, lane.messageBytes));
             fillTo += Math.min(ahead, fits);
             int inTwoRoundTrips = (int) Math.ceil(jobsPerNano * 2 * lane.polls.roundTrip());
-            refillBelow = Math.min(fillTo, refillBelow + Math.min(inTwoRoundTrips, MAX_JOBS_AHEAD - MAX_BATCH));
+            // Topping up after every job would cost a request for each.
+            int roomForABatch = Math.min(MAX_BATCH - 1, (fillTo - lane.promised) / 2);
+            refillBelow = Math.min(
+                    fillTo - roomForABatch, refillBelow + Math.min(inTwoRoundTrips, MAX_JOBS_AHEAD - MAX_BATCH));
         }
         int batch = QueueNames.isFifo(lane.queue.url()) ? 1 : MAX_BATCH;
         while (have < refillBelow && lane.polls.mayOpen(now)) {
             int max = Math.min(batch, fillTo - have);
+            if (have + max > lane.promised && onTheirWay(lane) + max > MAX_ON_THEIR_WAY) {
+                max = lane.promised - have;
+            }
+            if (max <= 0) {
+                break;
+            }
             long id = agenda.nextId();
             pollers.put(id, lane);
             lane.polls.open(id, max, now, agenda);
             agenda.add(new Command.Receive(id, lane.queue, max, lane.visibilitySeconds()));
             have += max;
         }
+    }
+
+    /** Other queues' lapsed polls are left out, or an idle queue would slow a busy one. */
+    private int onTheirWay(Lane to) {
+        int messages = 0;
+        for (Lane lane : lanes) {
+            messages += lane == to ? lane.polls.asked() : lane.polls.expected();
+        }
+        return messages;
     }
 
     private int roomInBytes() {

@@ -40,7 +40,7 @@ public record Message(
         return new Message(id, receipt, body, attributes, receiveCount, null, null, null, 0, 0);
     }
 
-    static int utf8Length(String text) {
+    public static int utf8Length(String text) {
         return text.getBytes(UTF_8).length;
     }
 

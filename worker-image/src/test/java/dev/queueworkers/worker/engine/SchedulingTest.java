@@ -80,6 +80,20 @@ class SchedulingTest {
     }
 
     @Test
+    void largeMessagesAfterManySmallOnesDoNotFillTheHeap() {
+        World world = new World(counted("a"));
+        world.send("a", 2000);
+        String body = "x".repeat(1_000_000);
+        IntStream.range(0, 200).forEach(_ -> world.store("a", body, Map.of(), 0));
+        world.length = job -> job.bytes() > 1000 ? SECOND : MILLI / 10;
+        world.grant(8);
+        world.pass(SECOND);
+        assertThat(world.messages("a"))
+                .filteredOn(stored -> stored.receives > 0)
+                .hasSizeBetween(8, 108);
+    }
+
+    @Test
     void weightsSplitSlotTimeRatherThanJobs() {
         World world = new World(counted("short"), counted("long"));
         world.length = job -> job.queue().name().equals("short") ? 100 * MILLI : SECOND;

@@ -1,5 +1,7 @@
 package dev.queueworkers.e2e.bench.runtime;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.queueworkers.e2e.bench.SqsStub;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -24,6 +26,9 @@ final class Load {
 
     @Option(names = "--body-bytes", description = "The size of a message")
     int bodyBytes = 100;
+
+    @Option(names = "--wide-text", description = "Puts a euro sign in each body, which doubles its size in a JVM")
+    boolean wideText;
 
     @Option(names = "--backlog", description = "Messages on each queue that is not idle")
     long backlog = 1_000_000;
@@ -54,8 +59,8 @@ final class Load {
     }
 
     String body(int millis, boolean failsOnce) {
-        String start = "{\"millis\":%d,\"fail\":%b,\"pad\":\"".formatted(millis, failsOnce);
-        return start + "x".repeat(Math.max(0, bodyBytes - start.length() - 2)) + "\"}";
+        String start = "{\"millis\":%d,\"fail\":%b,\"pad\":\"%s".formatted(millis, failsOnce, wideText ? "€" : "");
+        return start + "x".repeat(Math.max(0, bodyBytes - start.getBytes(UTF_8).length - 2)) + "\"}";
     }
 
     @Override
