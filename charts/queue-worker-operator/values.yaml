@@ -75,9 +75,9 @@ monitoring:
   # Put on all three, for a Prometheus that selects by label.
   labels: {}
 
-# The heap may grow to 60% of the memory limit.
+# The request fits 300 idle sets. The heap may grow to 60% of the memory limit; raise that beyond about 1,000 sets.
 resources:
-  requests: {cpu: 50m, memory: 160Mi}
+  requests: {cpu: 50m, memory: 192Mi}
   limits: {memory: 512Mi}
 
 # As in a container or a pod.

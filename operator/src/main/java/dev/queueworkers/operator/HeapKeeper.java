@@ -1,5 +1,6 @@
 package dev.queueworkers.operator;
 
+import java.util.Set;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 
@@ -10,7 +11,11 @@ import java.util.concurrent.TimeUnit;
 final class HeapKeeper {
     private static final double MOST_GROWTH = 1.1;
 
+    /** What a burst held when it was last collected is garbage soon after, and its idle connections after 30 s. */
+    private static final Set<Long> CHECKS_UNTIL_SETTLED = Set.of(5L, 18L);
+
     private long collectAbove;
+    private long checksSinceGrowth;
 
     private HeapKeeper() {}
 
@@ -21,7 +26,9 @@ final class HeapKeeper {
 
     private void collectIfGrown() {
         Runtime jvm = Runtime.getRuntime();
-        if (jvm.totalMemory() > collectAbove) {
+        boolean grown = jvm.totalMemory() > collectAbove;
+        checksSinceGrowth = grown ? 0 : checksSinceGrowth + 1;
+        if (grown || CHECKS_UNTIL_SETTLED.contains(checksSinceGrowth)) {
             jvm.gc();
             collectAbove = (long) (jvm.totalMemory() * MOST_GROWTH);
         }

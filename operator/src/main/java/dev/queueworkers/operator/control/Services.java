@@ -19,6 +19,7 @@ import java.util.stream.Stream;
  *
  * @param queues the API for a tenant's role
  * @param driftChecks permits for checking queues that are believed to be fine
+ * @param statusWrites permits, which bound what a slow API server leaves waiting in memory
  * @param setsIn the sets of a namespace
  * @param wake asks JOSDK to reconcile a set
  */
@@ -29,6 +30,7 @@ record Services(
         Caches caches,
         Function<Tenant, QueueApi> queues,
         Semaphore driftChecks,
+        Semaphore statusWrites,
         ReportClient reports,
         MeterRegistry meters,
         Function<String, Stream<QueueWorkerSet>> setsIn,

@@ -77,7 +77,7 @@ final class SetController implements AutoCloseable {
         cluster = new Cluster(services.kubernetes(), services.caches());
         monitor = new Monitor(set.getMetadata().getNamespace() + "/" + id.getName(), services.clock(), this::watch);
         census = new PodCensus(id, services);
-        status = new StatusWriter(cluster, services.clock(), written, monitor::signal);
+        status = new StatusWriter(cluster, services.statusWrites(), services.clock(), written, monitor::signal);
         metrics = new SetMetrics(
                 services.meters(), plan.namespace(), plan.name(), () -> Statuses.isReady(status.written()));
         QueueApi api = services.queues().apply(tenant).telling(metrics::requested);

@@ -56,6 +56,7 @@ final class SetReconciler implements Reconciler<QueueWorkerSet>, AutoCloseable {
             Reason.InvalidSpec,
             "the operator cannot read this spec, and its log says why. Look for an empty quantity, or a value that is newer than the operator");
     private static final int DRIFT_CHECKS_AT_ONCE = 16;
+    private static final int STATUS_WRITES_AT_ONCE = 32;
 
     private final Settings settings;
     private final MeterRegistry meters;
@@ -84,6 +85,7 @@ final class SetReconciler implements Reconciler<QueueWorkerSet>, AutoCloseable {
                 caches,
                 this::api,
                 new Semaphore(DRIFT_CHECKS_AT_ONCE),
+                new Semaphore(STATUS_WRITES_AT_ONCE, true),
                 reports,
                 meters,
                 namespace -> context.getPrimaryCache().list(namespace),

@@ -39,6 +39,7 @@ final class OperatorProcess implements AutoCloseable {
         List.of("CLUSTER_ID", "RUNTIME_IMAGE", "POD_NAMESPACE", "POD_NAME", "LEASE_NAME")
                 .forEach(name -> variables.put(name, "bench"));
         process = builder.start();
+        Runtime.getRuntime().addShutdownHook(new Thread(process::destroy));
     }
 
     void requireAlive() {

@@ -34,7 +34,7 @@ public final class SetsBench implements Callable<Integer> {
     int setsPerAccount = 300;
 
     @Option(names = "--settle", description = "Seconds from all being ready to the measurement")
-    int settleSeconds = 20;
+    int settleSeconds = 40;
 
     @Option(names = "--seconds", description = "Length of the measurement")
     int seconds = 60;
