@@ -24,7 +24,7 @@ E2E_PROPERTIES = -De2e.sqs=$(E2E_SQS) -De2e.sqsFromPods=$(E2E_SQS_FROM_PODS) -De
   -De2e.runtimeImage=$(E2E_RUNTIME_IMAGE) -De2e.nextRuntimeTag=$(TAG)-next \
   -De2e.chaosSeconds=$(CHAOS_SECONDS) -De2e.chaosSeed=$(CHAOS_SEED)
 
-.PHONY: e2e e2e-settings e2e-laravel-images e2e-direct-images e2e-install e2e-test chaos churn failover
+.PHONY: e2e e2e-settings e2e-laravel-images e2e-direct-images e2e-install e2e-test chaos failover
 
 e2e: e2e-install e2e-test ## Install the operator on KUBECONFIG's cluster and run the cluster tests (see e2e/e2e.mk)
 
@@ -69,9 +69,6 @@ e2e-test: ## Only run the cluster tests, or TEST=Class, against the installed op
 
 chaos: ## Ten minutes of load and faults against the installed operator (CHAOS_SECONDS, CHAOS_SEED)
 	$(MAKE) e2e-test TEST=ChaosTest CHAOS_SECONDS=$(or $(CHAOS_SECONDS),600)
-
-churn: ## Measure the slot time used through a rollout and two evictions
-	$(MAKE) e2e-test TEST='ChurnTest#aRolloutAndTwo*'
 
 failover: ## Measure how soon the installed operator's standby takes over
 	$(MAKE) e2e-test TEST='FailoverTest#theStandby*'

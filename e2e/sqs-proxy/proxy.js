@@ -3,11 +3,12 @@
 //
 //   POST   /faults/MATCH   adds {"kind": a key of FAULTS, "share": 0 to 1, "millis": how long it lasts}
 //   POST   /delay/MATCH    sets {"millis": the round trip to add}
+//   POST   /hold/MATCH     keeps requests and answers waiting, until DELETE /hold/MATCH
 //   GET    /counts/MATCH   gives the number of requests by action, and of injected faults by kind
 //   DELETE /all/MATCH      forgets the faults, the delay and the counts
 "use strict";
 
-const { once } = require("node:events");
+const { EventEmitter, once } = require("node:events");
 const http = require("node:http");
 const { buffer } = require("node:stream/consumers");
 const { setTimeout: sleep } = require("node:timers/promises");
@@ -15,6 +16,7 @@ const { setTimeout: sleep } = require("node:timers/promises");
 const upstream = new URL(process.env.UPSTREAM);
 const agent = new http.Agent({ keepAlive: true, timeout: 30_000 });
 const delays = new Map();
+const holds = new Map();
 const counts = new Map();
 let faults = [];
 
@@ -61,6 +63,15 @@ function count(queue, key) {
   counts.set(queue, ofQueue);
 }
 
+const settingOf = (settings, queue) => [...settings].find(([match]) => queue.includes(match))?.[1];
+
+async function travel(queue) {
+  const hold = settingOf(holds, queue);
+  if (hold) await once(hold, "released");
+  const roundTrip = settingOf(delays, queue);
+  if (roundTrip) await sleep(roundTrip / 2);
+}
+
 async function relay(call) {
   const { queue, action } = describe(call);
   count(queue, action);
@@ -69,10 +80,9 @@ async function relay(call) {
     count(queue, fault.kind);
     return FAULTS[fault.kind](call, fault);
   }
-  const oneWay = ([...delays].find(([match]) => queue.includes(match))?.[1] ?? 0) / 2;
-  if (oneWay) await sleep(oneWay);
+  await travel(queue);
   const answer = await forward(call);
-  if (oneWay) await sleep(oneWay);
+  await travel(queue);
   call.response.writeHead(answer.status, answer.headers).end(answer.body);
 }
 
@@ -85,6 +95,13 @@ const CONTROLS = {
   },
   "POST delay": (match, body) => {
     delays.set(match, JSON.parse(body).millis);
+  },
+  "POST hold": (match) => {
+    holds.set(match, new EventEmitter().setMaxListeners(0));
+  },
+  "DELETE hold": (match) => {
+    holds.get(match).emit("released");
+    holds.delete(match);
   },
   "GET counts": (match) => {
     const sums = {};

@@ -1,4 +1,9 @@
 package dev.queueworkers.e2e.bench;
+import dev.queueworkers.e2e.bench.cluster.Fleet;
+import dev.queueworkers.e2e.bench.cluster.Trickle;
+import dev.queueworkers.e2e.bench.cluster.SmallJobs;
+import dev.queueworkers.e2e.bench.cluster.Churn;
+import dev.queueworkers.e2e.bench.cluster.Burst;
 
 import dev.queueworkers.e2e.bench.dispatch.CommandBench;
 import dev.queueworkers.e2e.bench.dispatch.LibraryBench;
@@ -16,6 +21,7 @@ import picocli.CommandLine.Command;
         scope = CommandLine.ScopeType.INHERIT,
         subcommandsRepeatable = true,
         subcommands = {
+Burst.class, Churn.class, SmallJobs.class, Trickle.class, Fleet.class,
             CommandLine.HelpCommand.class,
             SetsBench.class,
             LibraryBench.class,

@@ -29,35 +29,13 @@ class ChurnTest {
         AppliedSet set = namespace
                 .apply(log.attachTo(namespace.httpSet()).withSpec("concurrency: 8"))
                 .awaitReady();
-        List<Job> jobs = Job.many("churn", 56, Duration.ofSeconds(15));
+        List<Job> jobs = Job.many("churn", Disruptions.CHURN_ROUNDS * 8, Duration.ofSeconds(15));
 
-        try (SqsProxy sqs = new SqsProxy(namespace.name())) {
-            sqs.addRoundTrip(Duration.ofMillis(10));
-            set.queue("default").send(jobs);
-            // Each disruption comes just after a round of jobs has started.
-            log.awaitStarted(8);
-            List<Pod> old = set.pods();
-            Disruptions.rollOut(set);
-            awaitGone(set, old);
-            for (int started : List.of(24, 40)) {
-                log.awaitStarted(started);
-                Pod pod = Disruptions.serving(set.pods()).getFirst();
-                Disruptions.evict(pod);
-                awaitGone(set, List.of(pod));
-            }
-            log.awaitEnded(jobs.size());
-        }
+ set.queue("default").send(jobs);
+ Disruptions.churn(log, 8, set::pods, () -> Disruptions.rollOut(set));
 
-        List<Run> runs = log.runs();
-        Occupancy occupancy = new Occupancy(runs);
-        Instant full = runs.get(7).start();
-        Instant lastStart = runs.getLast().start();
-        Figures.print("Churn: most jobs at once %d, slot time used %.1f%% over %d s"
-                .formatted(
-                        occupancy.peak(),
-                        100 * occupancy.used(8, full, lastStart),
-                        Duration.between(full, lastStart).toSeconds()));
-        assertThat(runs.stream().mapToInt(Run::concurrent).max()).hasValue(8);
+ List<Run> runs = log.awaitEnded(jobs.size());
+ assertThat(runs.stream().mapToInt(Run::concurrent).max()).hasValue(8);
         log.assertRanOnce(jobs);
     }
 
@@ -102,14 +80,5 @@ class ChurnTest {
         List<Run> runs = log.awaitEnded(8);
         assertThat(runs.stream().mapToInt(Run::concurrent).max()).hasValue(4);
         assertThat(runs.subList(0, 4)).allMatch(Run::hasEnded, "ended");
-    }
-
-    private static void awaitGone(AppliedSet set, List<Pod> pods) {
-        Cluster.eventually("the pods have been replaced")
-                .untilAsserted(() -> assertThat(names(set.pods())).doesNotContainAnyElementsOf(names(pods)));
-    }
-
-    private static List<String> names(List<Pod> pods) {
-        return pods.stream().map(pod -> pod.getMetadata().getName()).toList();
     }
 }

@@ -52,10 +52,12 @@ public final class JobLog {
                         volumes: %s
                         """.formatted(hostname, Manifest.YAML.asJson(volumes)))
                 .withApplication("""
-                        env: [{name: JOB_LOG, value: /job-log/%s}]
+                        env: [{name: JOB_LOG, value: %s}]
                         volumeMounts: [{name: job-log, mountPath: /job-log}]
-                        """.formatted(namespace));
-    }
+                        """.formatted(path())); }
+
+/** Where the application finds the file. */
+public String path() { return "/job-log/" + namespace; }
 
     /** Every attempt so far, in the order they started. */
     public List<Run> runs() {

@@ -11,7 +11,8 @@ import java.nio.file.Path;
 /** A set's manifest as a user would write it: untyped, so that it can be wrong. Every change gives a copy. */
 public final class Manifest {
     static final KubernetesSerialization YAML = new KubernetesSerialization();
-    private static final String APPLICATION = "/spec/worker/template/spec/containers/0";
+    private static final String POD_SPEC = "/spec/worker/template/spec";
+private static final String APPLICATION = POD_SPEC + "/containers/0";
 
     private final ObjectNode tree;
 
@@ -22,13 +23,15 @@ public final class Manifest {
     /** The manifest at a path under examples/. */
     public static Manifest example(String path) {
         try {
-            return new Manifest(parse(Files.readString(Path.of("../examples", path))));
+            return of(Files.readString(Path.of("../examples", path)));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
-    /** Applies a JSON merge patch, written in YAML: maps merge, lists replace and null removes. */
+    public static Manifest of(String yaml) { return new Manifest(parse(yaml)); }
+
+/** Applies a JSON merge patch, written in YAML: maps merge, lists replace and null removes. */
     public Manifest with(String patch) {
         return with(parse(patch));
     }
@@ -42,7 +45,7 @@ public final class Manifest {
     }
 
     public Manifest withPodSpec(String patch) {
-        return patched("/spec/worker/template/spec", parse(patch));
+        return patched(POD_SPEC, parse(patch));
     }
 
     /** Patches the first container. */
@@ -54,7 +57,10 @@ public final class Manifest {
         return tree.at("/metadata/name").asText();
     }
 
-    public String json() {
+    /** In JSON. */
+public String podSpec() { return tree.at(POD_SPEC).toString(); }
+
+public String json() {
         return tree.toString();
     }
 

@@ -1,4 +1,5 @@
 package dev.queueworkers.e2e.harness;
+import java.util.function.Function;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -52,11 +53,13 @@ public record Queue(String url) {
         }
     }
 
-    public void send(List<Job> jobs) {
+    public void send(List<Job> jobs) { send(jobs, Manifest.YAML::asJson); }
+
+public void send(List<Job> jobs, Function<Job, String> body) {
         jobs.stream()
                 .map(job -> SendMessageBatchRequestEntry.builder()
                         .id(job.id())
-                        .messageBody(Manifest.YAML.asJson(job))
+                        .messageBody(body.apply(job))
                         .build())
                 .gather(Gatherers.windowFixed(BATCH))
                 .gather(Gatherers.mapConcurrent(

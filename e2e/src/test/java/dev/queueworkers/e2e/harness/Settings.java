@@ -44,7 +44,10 @@ public final class Settings {
         return get("e2e.laravelImage").replace("%", String.valueOf(version));
     }
 
-    public static String operatorNamespace() {
+    /** Empty unless the benchmarks have an image for Laravel's own SQS worker. */
+public static String queueWorkImage() { return get("e2e.queueWorkImage"); }
+
+public static String operatorNamespace() {
         return get("e2e.operatorNamespace");
     }
 

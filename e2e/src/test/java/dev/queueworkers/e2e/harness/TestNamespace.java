@@ -99,7 +99,8 @@ public final class TestNamespace implements BeforeAllCallback, BeforeEachCallbac
         finish(context, true);
     }
 
-    private void create() {
+    /** For use outside a test. */
+public TestNamespace create() {
         // A run that was interrupted leaves its queues behind.
         Queue.deleteOwnedBy(prefix);
         var namespace = new NamespaceBuilder()
@@ -116,7 +117,7 @@ public final class TestNamespace implements BeforeAllCallback, BeforeEachCallbac
                                 .withName("default")
                                 .get()
                         != null);
-    }
+ return this; }
 
     private void finish(ExtensionContext context, boolean delete) {
         try {
@@ -130,7 +131,7 @@ public final class TestNamespace implements BeforeAllCallback, BeforeEachCallbac
         }
     }
 
-    private void delete() {
+    public void delete() {
         // The sets go first, or the operator would create their queues again.
         Cluster.CLIENT
                 .resources(QueueWorkerSet.class)
