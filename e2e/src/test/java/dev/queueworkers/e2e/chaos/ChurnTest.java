@@ -3,18 +3,13 @@ package dev.queueworkers.e2e.chaos;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.queueworkers.e2e.harness.AppliedSet;
-import dev.queueworkers.e2e.harness.Cluster;
 import dev.queueworkers.e2e.harness.Disruptions;
-import dev.queueworkers.e2e.harness.Figures;
 import dev.queueworkers.e2e.harness.Job;
 import dev.queueworkers.e2e.harness.JobLog;
-import dev.queueworkers.e2e.harness.Occupancy;
 import dev.queueworkers.e2e.harness.Run;
-import dev.queueworkers.e2e.harness.SqsProxy;
 import dev.queueworkers.e2e.harness.TestNamespace;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -31,11 +26,11 @@ class ChurnTest {
                 .awaitReady();
         List<Job> jobs = Job.many("churn", Disruptions.CHURN_ROUNDS * 8, Duration.ofSeconds(15));
 
- set.queue("default").send(jobs);
- Disruptions.churn(log, 8, set::pods, () -> Disruptions.rollOut(set));
+        set.queue("default").send(jobs);
+        Disruptions.churn(log, 8, set::pods, () -> Disruptions.rollOut(set));
 
- List<Run> runs = log.awaitEnded(jobs.size());
- assertThat(runs.stream().mapToInt(Run::concurrent).max()).hasValue(8);
+        List<Run> runs = log.awaitEnded(jobs.size());
+        assertThat(runs.stream().mapToInt(Run::concurrent).max()).hasValue(8);
         log.assertRanOnce(jobs);
     }
 

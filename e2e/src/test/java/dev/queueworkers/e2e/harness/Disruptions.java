@@ -1,23 +1,23 @@
 package dev.queueworkers.e2e.harness;
-import java.util.function.Supplier;
-import java.util.Collections;
 
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.ExecWatch;
 import io.fabric8.kubernetes.client.readiness.Readiness;
 import java.io.ByteArrayOutputStream;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletionException;
+import java.util.function.Supplier;
 
 /** What clusters and people do to workers. A pod that has gone meanwhile is no error. */
 public final class Disruptions {
     /** The rounds of jobs that {@link #churn} needs. */
-public static final int CHURN_ROUNDS = 7;
+    public static final int CHURN_ROUNDS = 7;
 
-private static final int NOT_FOUND = 404;
+    private static final int NOT_FOUND = 404;
 
     private Disruptions() {}
 
@@ -26,26 +26,29 @@ private static final int NOT_FOUND = 404;
     }
 
     /** A rollout and then two evictions, each just after a round of jobs has started. */
- public static void churn(JobLog log, int budget, Supplier<List<Pod>> workers, Runnable rollOut) {
-   log.awaitStarted(budget);
-   List<Pod> old = workers.get();
-   rollOut.run();
-   awaitGone(workers, old);
-   for (int round : List.of(3, 5)) {
-     log.awaitStarted(round * budget);
-     Pod pod = serving(workers.get()).getFirst();
-     evict(pod);
-     awaitGone(workers, List.of(pod));
-   }
- }
+    public static void churn(JobLog log, int budget, Supplier<List<Pod>> workers, Runnable rollOut) {
+        log.awaitStarted(budget);
+        List<Pod> old = workers.get();
+        rollOut.run();
+        awaitGone(workers, old);
+        for (int round : List.of(3, 5)) {
+            log.awaitStarted(round * budget);
+            Pod pod = serving(workers.get()).getFirst();
+            evict(pod);
+            awaitGone(workers, List.of(pod));
+        }
+    }
 
- private static void awaitGone(Supplier<List<Pod>> workers, List<Pod> pods) {
-        Cluster.eventually("the pods have been replaced").until(() -> Collections.disjoint(names(workers.get()), names(pods)));
- }
+    private static void awaitGone(Supplier<List<Pod>> workers, List<Pod> pods) {
+        Cluster.eventually("the pods have been replaced")
+                .until(() -> Collections.disjoint(names(workers.get()), names(pods)));
+    }
 
- private static List<String> names(List<Pod> pods) { return pods.stream().map(pod -> pod.getMetadata().getName()).toList(); }
+    private static List<String> names(List<Pod> pods) {
+        return pods.stream().map(pod -> pod.getMetadata().getName()).toList();
+    }
 
- public static void scale(AppliedSet set, String pool, int replicas) {
+    public static void scale(AppliedSet set, String pool, int replicas) {
         Cluster.kubectl(
                 "", "scale", "deployment/" + set.name() + "-" + pool, "--replicas=" + replicas, "-n", set.namespace());
     }

@@ -54,10 +54,13 @@ public final class JobLog {
                 .withApplication("""
                         env: [{name: JOB_LOG, value: %s}]
                         volumeMounts: [{name: job-log, mountPath: /job-log}]
-                        """.formatted(path())); }
+                        """.formatted(path()));
+    }
 
-/** Where the application finds the file. */
-public String path() { return "/job-log/" + namespace; }
+    /** Where the application finds the file. */
+    public String path() {
+        return "/job-log/" + namespace;
+    }
 
     /** Every attempt so far, in the order they started. */
     public List<Run> runs() {

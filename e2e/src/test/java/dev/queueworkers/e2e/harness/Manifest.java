@@ -12,7 +12,7 @@ import java.nio.file.Path;
 public final class Manifest {
     static final KubernetesSerialization YAML = new KubernetesSerialization();
     private static final String POD_SPEC = "/spec/worker/template/spec";
-private static final String APPLICATION = POD_SPEC + "/containers/0";
+    private static final String APPLICATION = POD_SPEC + "/containers/0";
 
     private final ObjectNode tree;
 
@@ -29,9 +29,11 @@ private static final String APPLICATION = POD_SPEC + "/containers/0";
         }
     }
 
-    public static Manifest of(String yaml) { return new Manifest(parse(yaml)); }
+    public static Manifest of(String yaml) {
+        return new Manifest(parse(yaml));
+    }
 
-/** Applies a JSON merge patch, written in YAML: maps merge, lists replace and null removes. */
+    /** Applies a JSON merge patch, written in YAML: maps merge, lists replace and null removes. */
     public Manifest with(String patch) {
         return with(parse(patch));
     }
@@ -58,9 +60,11 @@ private static final String APPLICATION = POD_SPEC + "/containers/0";
     }
 
     /** In JSON. */
-public String podSpec() { return tree.at(POD_SPEC).toString(); }
+    public String podSpec() {
+        return tree.at(POD_SPEC).toString();
+    }
 
-public String json() {
+    public String json() {
         return tree.toString();
     }
 

@@ -1,5 +1,4 @@
 package dev.queueworkers.e2e.harness;
-import java.util.function.Function;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -7,6 +6,7 @@ import dev.queueworkers.api.Labels;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Gatherers;
 import java.util.stream.Stream;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
@@ -53,9 +53,11 @@ public record Queue(String url) {
         }
     }
 
-    public void send(List<Job> jobs) { send(jobs, Manifest.YAML::asJson); }
+    public void send(List<Job> jobs) {
+        send(jobs, Manifest.YAML::asJson);
+    }
 
-public void send(List<Job> jobs, Function<Job, String> body) {
+    public void send(List<Job> jobs, Function<Job, String> body) {
         jobs.stream()
                 .map(job -> SendMessageBatchRequestEntry.builder()
                         .id(job.id())

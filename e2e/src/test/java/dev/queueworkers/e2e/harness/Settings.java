@@ -45,9 +45,11 @@ public final class Settings {
     }
 
     /** Empty unless the benchmarks have an image for Laravel's own SQS worker. */
-public static String queueWorkImage() { return get("e2e.queueWorkImage"); }
+    public static String queueWorkImage() {
+        return get("e2e.queueWorkImage");
+    }
 
-public static String operatorNamespace() {
+    public static String operatorNamespace() {
         return get("e2e.operatorNamespace");
     }
 

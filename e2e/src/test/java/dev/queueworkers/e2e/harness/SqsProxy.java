@@ -24,12 +24,28 @@ public record SqsProxy(String match) implements AutoCloseable {
     }
 
     /** Keeps requests and answers waiting while the action runs. */
- public void holdDuring(Runnable action) { call("POST", "hold", null); try { action.run(); } finally { call("DELETE", "hold", null); } }
+    public void holdDuring(Runnable action) {
+        call("POST", "hold", null);
+        try {
+            action.run();
+        } finally {
+            call("DELETE", "hold", null);
+        }
+    }
 
- /** As pods reach it. */
- public static String endpoint() { return "http://%s:9324".formatted(Cluster.CLIENT.services().inNamespace(Settings.operatorNamespace()).withName("sqs-proxy").require().getSpec().getClusterIP()); }
+    /** As pods reach it. */
+    public static String endpoint() {
+        return "http://%s:9324"
+                .formatted(Cluster.CLIENT
+                        .services()
+                        .inNamespace(Settings.operatorNamespace())
+                        .withName("sqs-proxy")
+                        .require()
+                        .getSpec()
+                        .getClusterIP());
+    }
 
- /** Requests by action, and those that were made to fail by {@link Fault}. */
+    /** Requests by action, and those that were made to fail by {@link Fault}. */
     public Map<String, Integer> counts() {
         Map<String, Integer> counts = new TreeMap<>();
         Manifest.parse(call("GET", "counts", null)).forEachEntry((key, count) -> counts.put(key, count.asInt()));

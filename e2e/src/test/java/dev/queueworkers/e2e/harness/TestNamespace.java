@@ -100,7 +100,7 @@ public final class TestNamespace implements BeforeAllCallback, BeforeEachCallbac
     }
 
     /** For use outside a test. */
-public TestNamespace create() {
+    public TestNamespace create() {
         // A run that was interrupted leaves its queues behind.
         Queue.deleteOwnedBy(prefix);
         var namespace = new NamespaceBuilder()
@@ -117,7 +117,8 @@ public TestNamespace create() {
                                 .withName("default")
                                 .get()
                         != null);
- return this; }
+        return this;
+    }
 
     private void finish(ExtensionContext context, boolean delete) {
         try {

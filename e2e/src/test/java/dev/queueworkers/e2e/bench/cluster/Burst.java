@@ -1,5 +1,4 @@
 package dev.queueworkers.e2e.bench.cluster;
-import java.util.function.Consumer;
 
 import dev.queueworkers.e2e.bench.Figure;
 import dev.queueworkers.e2e.harness.Job;
@@ -11,6 +10,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.Consumer;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -44,9 +44,11 @@ public final class Burst extends Scenario {
     }
 
     @Override
- List<Consumer<Stage>> acts() { return List.of(this::measure); }
+    List<Consumer<Stage>> acts() {
+        return List.of(this::measure);
+    }
 
- private void measure(Stage stage) {
+    private void measure(Stage stage) {
         var workload = new Workload("burst", 3, budget, false);
         stage.start(workload);
         Queue queue = stage.queue(workload, 0);

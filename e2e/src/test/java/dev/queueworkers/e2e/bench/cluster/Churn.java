@@ -1,5 +1,4 @@
 package dev.queueworkers.e2e.bench.cluster;
-import java.util.function.Consumer;
 
 import dev.queueworkers.e2e.bench.Figure;
 import dev.queueworkers.e2e.harness.Disruptions;
@@ -10,6 +9,7 @@ import dev.queueworkers.e2e.harness.Run;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -35,20 +35,30 @@ public final class Churn extends Scenario {
     }
 
     @Override
- List<Consumer<Stage>> acts() { return List.of(this::measure); }
+    List<Consumer<Stage>> acts() {
+        return List.of(this::measure);
+    }
 
- private void measure(Stage stage) {
+    private void measure(Stage stage) {
         var workload = new Workload("churn", 1, budget, true);
         stage.start(workload);
         Queue queue = stage.queue(workload, 0);
         List<Job> jobs = Job.many("churn", Disruptions.CHURN_ROUNDS * budget, Duration.ofMillis(millis));
 
         queue.send(jobs, Job::forLaravel);
-        Disruptions.churn(stage.log(), budget, stage::workers, () -> stage.contender().rollOut(stage, workload));
+        Disruptions.churn(
+                stage.log(), budget, stage::workers, () -> stage.contender().rollOut(stage, workload));
         List<Run> done = stage.awaitRuns(queue, jobs);
 
         var occupancy = new Occupancy(done);
         report(stage, PEAK, occupancy.peak());
-        report(stage, USED, 100 * occupancy.used(budget, done.get(budget - 1).start(), done.getLast().start()));
+        report(
+                stage,
+                USED,
+                100
+                        * occupancy.used(
+                                budget,
+                                done.get(budget - 1).start(),
+                                done.getLast().start()));
     }
 }

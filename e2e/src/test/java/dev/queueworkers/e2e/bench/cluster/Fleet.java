@@ -1,5 +1,4 @@
 package dev.queueworkers.e2e.bench.cluster;
-import java.util.function.Consumer;
 
 import dev.queueworkers.e2e.bench.Figure;
 import dev.queueworkers.e2e.bench.Samples;
@@ -20,7 +19,7 @@ import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -56,9 +55,11 @@ public final class Fleet extends Scenario {
     }
 
     @Override
- List<Consumer<Stage>> acts() { return List.of(this::measure); }
+    List<Consumer<Stage>> acts() {
+        return List.of(this::measure);
+    }
 
- private void measure(Stage stage) {
+    private void measure(Stage stage) {
         List<Workload> workloads = IntStream.range(0, count)
                 .mapToObj(n -> new Workload("w" + n, 3, 4, false))
                 .toList();
@@ -86,7 +87,7 @@ public final class Fleet extends Scenario {
                 .map(workload -> stage.contender().prepare(stage, workload, application))
                 .toList();
         Instant start = Instant.now();
-        
+
         try (ExecutorService threads = Executors.newFixedThreadPool(APPLIED_AT_ONCE)) {
             manifests.stream()
                     .map(group -> CompletableFuture.runAsync(() -> group.forEach(stage::create), threads))
@@ -115,7 +116,8 @@ public final class Fleet extends Scenario {
                 queue.send(new Job(workload.name(), 0, false).forLaravel());
                 Cluster.eventually(key + " is scaled up")
                         .pollInterval(Duration.ofMillis(10))
-                        .until(() -> deployments.getStore().getByKey(key).getSpec().getReplicas() > 0);
+                        .until(() ->
+                                deployments.getStore().getByKey(key).getSpec().getReplicas() > 0);
                 delays.add(seconds(sent, Instant.now()));
             }
         }

@@ -5,7 +5,6 @@ import dev.queueworkers.e2e.harness.Disruptions;
 import dev.queueworkers.e2e.harness.Manifest;
 import dev.queueworkers.e2e.harness.Queue;
 import dev.queueworkers.e2e.harness.Settings;
-import dev.queueworkers.e2e.harness.SqsProxy;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.dsl.base.ResourceDefinitionContext;
 import java.net.URI;

@@ -1,5 +1,4 @@
 package dev.queueworkers.e2e.bench.cluster;
-import java.util.function.Consumer;
 
 import dev.queueworkers.e2e.bench.Figure;
 import dev.queueworkers.e2e.bench.Table;
@@ -11,6 +10,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
@@ -23,10 +23,20 @@ abstract class Scenario implements Runnable {
     @Option(names = "--round-trip", description = "Milliseconds added to each SQS request")
     int roundTrip = 10;
 
-    @Option(names = "--peers", negatable = true, defaultValue = "true", fallbackValue = "true", description = "Run the peers, if they can be")
+    @Option(
+            names = "--peers",
+            negatable = true,
+            defaultValue = "true",
+            fallbackValue = "true",
+            description = "Run the peers, if they can be")
     boolean runPeers;
 
-    @Option(names = "--ours", negatable = true, defaultValue = "true", fallbackValue = "true", description = "Run our operator")
+    @Option(
+            names = "--ours",
+            negatable = true,
+            defaultValue = "true",
+            fallbackValue = "true",
+            description = "Run our operator")
     boolean runOurs;
 
     @Spec
@@ -40,7 +50,7 @@ abstract class Scenario implements Runnable {
     abstract List<Peer> peers();
 
     /** Each gets a stage of its own. */
- abstract List<Consumer<Stage>> acts();
+    abstract List<Consumer<Stage>> acts();
 
     record Peer(Keda contender, Map<Figure, Double> recorded) {}
 
@@ -62,12 +72,17 @@ abstract class Scenario implements Runnable {
         }
         for (int run = 0; run < runs; run++) {
             for (Contender contender : contenders) {
-                for (Consumer<Stage> act : acts()) { try (var stage = new Stage(contender, Duration.ofMillis(roundTrip))) { act.accept(stage); } }
+                for (Consumer<Stage> act : acts()) {
+                    try (var stage = new Stage(contender, Duration.ofMillis(roundTrip))) {
+                        act.accept(stage);
+                    }
+                }
             }
         }
         if (!sideBySide && isAsRecorded()) {
             peers().forEach(peer -> peer.recorded()
-                    .forEach((figure, value) -> table.add(figure, peer.contender().name() + " (recorded, not run here)", value)));
+                    .forEach((figure, value) ->
+                            table.add(figure, peer.contender().name() + " (recorded, not run here)", value)));
         }
         table.print();
     }

@@ -1,5 +1,4 @@
 package dev.queueworkers.e2e.bench.cluster;
-import java.util.function.Consumer;
 
 import dev.queueworkers.e2e.bench.Figure;
 import dev.queueworkers.e2e.harness.Job;
@@ -8,10 +7,13 @@ import dev.queueworkers.e2e.harness.Run;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(name = "small-jobs", description = "A backlog of empty jobs on warm workers: on one queue, then on the last of three")
+@Command(
+        name = "small-jobs",
+        description = "A backlog of empty jobs on warm workers: on one queue, then on the last of three")
 public final class SmallJobs extends Scenario {
     private static final Figure RATE = Figure.higher("Jobs a second, one queue");
     private static final Figure REQUESTS = Figure.lower("SQS requests a job");
@@ -38,9 +40,11 @@ public final class SmallJobs extends Scenario {
     }
 
     @Override
- List<Consumer<Stage>> acts() { return List.of(this::oneQueue, this::threeQueues); }
+    List<Consumer<Stage>> acts() {
+        return List.of(this::oneQueue, this::threeQueues);
+    }
 
- private void oneQueue(Stage stage) {
+    private void oneQueue(Stage stage) {
         var one = new Workload("one", 1, slots, true);
         stage.start(one);
         for (int backlog = 0; backlog < backlogs; backlog++) {

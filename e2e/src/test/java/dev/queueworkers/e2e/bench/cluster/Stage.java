@@ -35,7 +35,7 @@ final class Stage implements AutoCloseable {
 
     private final String endpoint = SqsProxy.endpoint();
 
-Stage(Contender contender, Duration roundTrip) {
+    Stage(Contender contender, Duration roundTrip) {
         this.contender = contender;
         proxy.addRoundTrip(roundTrip);
     }
@@ -56,14 +56,16 @@ Stage(Contender contender, Duration roundTrip) {
         return proxy;
     }
 
-    String endpoint() { return endpoint; }
+    String endpoint() {
+        return endpoint;
+    }
 
-Manifest application() {
+    Manifest application() {
         return log.attachTo(namespace
                 .runnable(Manifest.example("laravel/shop.yaml"))
                 .withSpec("{suffix: null, timeout: null, scaling: null}")
-                .withApplication(
-                        "{image: '%s', envFrom: null, resources: null}".formatted(Settings.laravelImage(LARAVEL_VERSION))));
+                .withApplication("{image: '%s', envFrom: null, resources: null}"
+                        .formatted(Settings.laravelImage(LARAVEL_VERSION))));
     }
 
     /** Returns once the workload is ready, with its warm pods, and the cluster has had a moment to settle. */
@@ -75,7 +77,9 @@ Manifest application() {
                     .until(
                             () -> deployment(workload),
                             found -> found.getSpec().getReplicas() > 0
-                                    && found.getSpec().getReplicas().equals(found.getStatus().getReadyReplicas()));
+                                    && found.getSpec()
+                                            .getReplicas()
+                                            .equals(found.getStatus().getReadyReplicas()));
         }
         Pause.of(Duration.ofSeconds(3));
     }
@@ -92,7 +96,10 @@ Manifest application() {
                 .inform()) {
             await("the workloads are ready")
                     .atMost(PATIENCE)
-                    .until(() -> watched.getStore().list().stream().filter(Stage::isReady).count() == workloads);
+                    .until(() -> watched.getStore().list().stream()
+                                    .filter(Stage::isReady)
+                                    .count()
+                            == workloads);
         }
     }
 
@@ -122,11 +129,16 @@ Manifest application() {
 
     /** Waits for the jobs at SQS, where asking is cheap, and returns their runs. Each must have run exactly once. */
     List<Run> awaitRuns(Queue queue, List<Job> jobs) {
-        await("the queue is empty").atMost(PATIENCE).pollInterval(Duration.ofSeconds(1)).until(() -> queue.size() == 0);
+        await("the queue is empty")
+                .atMost(PATIENCE)
+                .pollInterval(Duration.ofSeconds(1))
+                .until(() -> queue.size() == 0);
         Set<String> ids = jobs.stream().map(Job::id).collect(Collectors.toSet());
         List<Run> runs = Cluster.eventually("the log has every job")
                 .until(
-                        () -> log.runs().stream().filter(run -> ids.contains(run.id())).toList(),
+                        () -> log.runs().stream()
+                                .filter(run -> ids.contains(run.id()))
+                                .toList(),
                         found -> found.stream().filter(Run::hasEnded).count() >= ids.size());
         assertThat(runs).as("runs of %d jobs", ids.size()).hasSameSizeAs(ids);
         return runs;
@@ -144,6 +156,7 @@ Manifest application() {
         await("the namespace is gone")
                 .atMost(PATIENCE)
                 .pollInterval(Duration.ofSeconds(1))
-                .until(() -> Cluster.CLIENT.namespaces().withName(namespace.name()).get() == null);
+                .until(() ->
+                        Cluster.CLIENT.namespaces().withName(namespace.name()).get() == null);
     }
 }

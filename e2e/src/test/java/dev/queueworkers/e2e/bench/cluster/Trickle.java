@@ -1,5 +1,4 @@
 package dev.queueworkers.e2e.bench.cluster;
-import java.util.function.Consumer;
 
 import dev.queueworkers.e2e.bench.Figure;
 import dev.queueworkers.e2e.bench.Samples;
@@ -11,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -25,7 +25,9 @@ public final class Trickle extends Scenario {
     @Option(names = "--jobs")
     int count = 40;
 
-    @Option(names = "--long-idle", description = "Seconds without work before the last count, for ours alone; 0 to skip it")
+    @Option(
+            names = "--long-idle",
+            description = "Seconds without work before the last count, for ours alone; 0 to skip it")
     int longIdle = 630;
 
     @Override
@@ -41,9 +43,11 @@ public final class Trickle extends Scenario {
     }
 
     @Override
- List<Consumer<Stage>> acts() { return List.of(this::measure); }
+    List<Consumer<Stage>> acts() {
+        return List.of(this::measure);
+    }
 
- private void measure(Stage stage) {
+    private void measure(Stage stage) {
         var workload = new Workload("trickle", 3, 1, true);
         stage.start(workload);
         report(stage, PICKUP, Samples.p95(pickups(stage, workload)));

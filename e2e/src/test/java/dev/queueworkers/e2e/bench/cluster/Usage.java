@@ -31,7 +31,15 @@ record Usage(double pssMiB, double rssMiB, double cpuSeconds) {
                 .collect(Collectors.joining("|"));
         String meter = meter(stage, pods.getFirst().getSpec().getNodeName());
         List<List<String>> lines = Cluster.kubectl(
-                        "", "exec", meter, "-n", stage.namespace().name(), "--", "sh", "-c", SCRIPT.formatted(containers))
+                        "",
+                        "exec",
+                        meter,
+                        "-n",
+                        stage.namespace().name(),
+                        "--",
+                        "sh",
+                        "-c",
+                        SCRIPT.formatted(containers))
                 .lines()
                 .map(line -> List.of(line.split("\\s+")))
                 .toList();
