@@ -46,7 +46,7 @@ public final class Fleet extends Scenario {
 
     @Override
     Contender ours() {
-        return new Ours("{pollIntervalSeconds: 1}");
+        return new Ours(slotsPerPod, 1);
     }
 
     @Override

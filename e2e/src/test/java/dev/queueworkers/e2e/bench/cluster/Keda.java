@@ -26,10 +26,6 @@ record Keda(String name, double sleep, boolean allAtOnce) implements Contender {
     static final Keda ALL_AT_ONCE = new Keda("KEDA, all pods at once", 0.1, true);
     static final Keda NO_SLEEP = new Keda("KEDA, --sleep=0", 0, false);
 
-    private static final String TRIGGER = """
-            {name: %s, type: aws-sqs-queue, metadata: {queueURL: "%s", awsEndpoint: "%s", awsRegion: us-east-1,
-              queueLength: "1", awsAccessKeyIDFromEnv: AWS_ACCESS_KEY_ID, awsSecretAccessKeyFromEnv: AWS_SECRET_ACCESS_KEY}}""";
-
     static boolean isAvailable() {
         return !Settings.queueWorkImage().isEmpty() && Cluster.CLIENT.hasApiGroup("keda.sh", true);
     }
@@ -119,7 +115,7 @@ record Keda(String name, double sleep, boolean allAtOnce) implements Contender {
                                 workload.budget(),
                                 workload.warm() || allAtOnce ? workload.budget() : 0,
                                 IntStream.range(0, urls.size())
-                                        .mapToObj(n -> TRIGGER.formatted(names.get(n), urls.get(n), stage.endpoint()))
+                                        .mapToObj(n -> trigger(names.get(n), urls.get(n), stage.endpoint()))
                                         .toList(),
                                 String.join(" + ", names)))
                 .withSpec("idleReplicaCount: " + (allAtOnce ? "0" : "null"));
@@ -144,6 +140,12 @@ record Keda(String name, double sleep, boolean allAtOnce) implements Contender {
                 .withName(workload.name())
                 .rolling()
                 .restart();
+    }
+
+    private static String trigger(String name, String url, String endpoint) {
+        return """
+            {name: %s, type: aws-sqs-queue, metadata: {queueURL: "%s", awsEndpoint: "%s", awsRegion: us-east-1,
+              queueLength: "1", awsAccessKeyIDFromEnv: AWS_ACCESS_KEY_ID, awsSecretAccessKeyFromEnv: AWS_SECRET_ACCESS_KEY}}""".formatted(name, url, endpoint);
     }
 
     private static String sqsName(Stage stage, Workload workload, String queue) {

@@ -12,9 +12,12 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.dsl.base.ResourceDefinitionContext;
 import java.util.List;
 
-/** The installed operator, at its default settings. */
-record Ours(String scaling) implements Contender {
-    static final Ours DEFAULTS = new Ours("null");
+/**
+ * The installed operator.
+ *
+ * @param pollSeconds null for the default cadence
+ */
+record Ours(int slotsPerPod, Integer pollSeconds) implements Contender {
 
     @Override
     public String name() {
@@ -33,7 +36,7 @@ record Ours(String scaling) implements Contender {
 
     @Override
     public List<Manifest> prepare(Stage stage, Workload workload, Manifest application) {
-        int pods = Math.ceilDiv(workload.budget(), Defaults.SLOTS_PER_POD);
+        int pods = Math.ceilDiv(workload.budget(), slotsPerPod);
         return List.of(application
                 .with("metadata: {name: %s}".formatted(workload.name()))
                 .withSpec("{concurrency: %d, queues: %s, scaling: %s, worker: {slotsPerPod: %s, minPods: %d}}"
@@ -42,8 +45,8 @@ record Ours(String scaling) implements Contender {
                                 workload.queueNames().stream()
                                         .map(queue -> "{name: " + queue + "}")
                                         .toList(),
-                                scaling,
-                                Math.min(workload.budget(), Defaults.SLOTS_PER_POD),
+                                pollSeconds == null ? null : "{pollIntervalSeconds: " + pollSeconds + "}",
+                                Math.min(workload.budget(), slotsPerPod),
                                 workload.warm() ? pods : 0)));
     }
 

@@ -1,5 +1,6 @@
 package dev.queueworkers.e2e.bench.cluster;
 
+import dev.queueworkers.api.Defaults;
 import dev.queueworkers.e2e.bench.Figure;
 import dev.queueworkers.e2e.bench.Table;
 import dev.queueworkers.e2e.harness.Run;
@@ -39,6 +40,9 @@ abstract class Scenario implements Runnable {
             description = "Run our operator")
     boolean runOurs;
 
+    @Option(names = "--slots-per-pod", description = "For ours")
+    int slotsPerPod = Defaults.SLOTS_PER_POD;
+
     @Spec
     CommandSpec command;
 
@@ -55,7 +59,7 @@ abstract class Scenario implements Runnable {
     record Peer(Keda contender, Map<Figure, Double> recorded) {}
 
     Contender ours() {
-        return Ours.DEFAULTS;
+        return new Ours(slotsPerPod, null);
     }
 
     final void report(Stage stage, Figure figure, double value) {
