@@ -10,8 +10,8 @@ import dev.queueworkers.e2e.bench.dispatch.LibraryBench;
 import dev.queueworkers.e2e.bench.fleet.SetsBench;
 import dev.queueworkers.e2e.bench.runtime.Soak;
 import dev.queueworkers.e2e.bench.runtime.Throughput;
-import picocli.CommandLine.Command;
 import picocli.CommandLine;
+import picocli.CommandLine.Command;
 
 /** The entry point of {@code make bench}. */
 @Command(
@@ -20,7 +20,19 @@ import picocli.CommandLine;
         showDefaultValues = true,
         scope = CommandLine.ScopeType.INHERIT,
         subcommandsRepeatable = true,
-        subcommands = {Burst.class, Churn.class, SmallJobs.class, Trickle.class, Fleet.class, SetsBench.class, LibraryBench.class, CommandBench.class, Throughput.class, Soak.class, CommandLine.HelpCommand.class,})
+        subcommands = {
+            Burst.class,
+            Churn.class,
+            SmallJobs.class,
+            Trickle.class,
+            Fleet.class,
+            SetsBench.class,
+            LibraryBench.class,
+            CommandBench.class,
+            Throughput.class,
+            Soak.class,
+            CommandLine.HelpCommand.class,
+        })
 public final class Bench {
     private Bench() {}
 
