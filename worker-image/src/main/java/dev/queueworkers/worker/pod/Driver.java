@@ -38,7 +38,7 @@ final class Driver implements AutoCloseable {
     private final long clockOffset = TimeUnit.MILLISECONDS.toNanos(System.currentTimeMillis()) - System.nanoTime();
     private final ReentrantLock lock = new ReentrantLock();
     private final Condition wakeSooner = lock.newCondition();
-    private final Condition drainAdvanced = lock.newCondition();
+    private final Condition changed = lock.newCondition();
     private final ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
     private final JobLog jobLog = new JobLog();
     private final Engine engine;
@@ -83,7 +83,7 @@ final class Driver implements AutoCloseable {
             if (engine.wakeAt() < sleepingUntil) {
                 wakeSooner.signal();
             }
-            drainAdvanced.signalAll();
+            changed.signalAll();
             return commands;
         } finally {
             lock.unlock();
@@ -110,7 +110,7 @@ final class Driver implements AutoCloseable {
         lock.lock();
         try {
             while (!state.test(engine) && !closed && nanos > 0) {
-                nanos = drainAdvanced.awaitNanos(nanos);
+                nanos = changed.awaitNanos(nanos);
             }
             return state.test(engine);
         } finally {
@@ -134,7 +134,7 @@ final class Driver implements AutoCloseable {
         lock.lock();
         try {
             closed = true;
-            drainAdvanced.signalAll();
+            changed.signalAll();
         } finally {
             lock.unlock();
         }

@@ -9,9 +9,13 @@ import dev.queueworkers.protocol.PodContract;
 import dev.queueworkers.worker.engine.Engine;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.time.Duration;
 
 /** The runtime's read-only HTTP face, for the operator, the readiness probe and the application's preStop hook. */
 final class ReportServer {
+    /** Within the probe's timeout. The pod is then ready the moment its application is, with no Unhealthy event. */
+    private static final Duration BOOT_PATIENCE = Duration.ofSeconds(2);
+
     private final HttpServer server;
     private final Driver driver;
 
@@ -45,7 +49,7 @@ final class ReportServer {
                     exchange.sendResponseHeaders(200, body.length);
                     exchange.getResponseBody().write(body);
                 }
-                case PodContract.READY_PATH -> answer(exchange, driver.ask(Engine::isReady));
+                case PodContract.READY_PATH -> answer(exchange, driver.await(Engine::isReady, BOOT_PATIENCE.toNanos()));
                 case PodContract.DRAINED_PATH ->
                     answer(exchange, driver.await(Engine::isApplicationReleased, Long.MAX_VALUE));
                 default -> exchange.sendResponseHeaders(404, -1);
