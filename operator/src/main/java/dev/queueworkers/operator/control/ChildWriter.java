@@ -103,7 +103,7 @@ final class ChildWriter {
             Deployment cached = look.deployments().get(pool.name());
             if (cached == null || replicas != before || isStale(pool.name(), cached)) {
                 writes.add(() -> {
-                    Deployment applied = cluster.apply(deployments.of(pool, replicas), cached != null);
+                    Deployment applied = cluster.apply(deployments.of(pool, replicas), cached);
                     appliedGenerations.put(pool.name(), applied.getMetadata().getGeneration());
                     if (replicas != before) {
                         cluster.record(set, Notice.scaled(pool.name(), before, replicas), snapshot.now());

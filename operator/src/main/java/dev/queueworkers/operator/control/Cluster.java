@@ -30,10 +30,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Every write that the operator makes to Kubernetes. Each result goes into the caches, so the next look sees it. */
+/**
+ * Every write that the operator makes to Kubernetes. Each result goes into the caches, so the next look sees it. Few are
+ * under way at once: hundreds would slow the API server until the operator lost its lease.
+ */
 final class Cluster {
     static final String FIELD_MANAGER = "queue-worker-operator";
 
@@ -47,6 +51,11 @@ final class Cluster {
 
     private final KubernetesClient client;
     private final Caches caches;
+
+    /** For what jobs wait on: grants and replicas. */
+    private final Lane urgent = new Lane(12);
+
+    private final Lane routine = new Lane(4);
 
     /** An object of a child's name exists, and is not this set's. */
     static final class NameTaken extends RuntimeException {
@@ -69,7 +78,8 @@ final class Cluster {
             var resource = client.resource(ledger);
             remember(
                     caches.configMaps,
-                    ledger.getMetadata().getResourceVersion() == null ? resource.create() : resource.update());
+                    urgent.pass(() ->
+                            ledger.getMetadata().getResourceVersion() == null ? resource.create() : resource.update()));
             return true;
         } catch (KubernetesClientException e) {
             if (e.getCode() != HttpURLConnection.HTTP_CONFLICT && e.getCode() != HttpURLConnection.HTTP_NOT_FOUND) {
@@ -83,7 +93,9 @@ final class Cluster {
     /** Does nothing if the pod is gone or has moved on, which the next look will show. */
     void patchPod(Pod pod, String jsonPatch) {
         try {
-            remember(caches.pods, client.pods().resource(pod).patch(PatchContext.of(PatchType.JSON), jsonPatch));
+            remember(
+                    caches.pods,
+                    urgent.pass(() -> client.pods().resource(pod).patch(PatchContext.of(PatchType.JSON), jsonPatch)));
         } catch (KubernetesClientException e) {
             // A failed test in the patch is a 422, and so is an admission policy's refusal.
             boolean movedOn = e.getCode() == UNPROCESSABLE
@@ -94,17 +106,20 @@ final class Cluster {
         }
     }
 
-    /** @param known it is in the cache, and so is known to be the set's */
-    Deployment apply(Deployment deployment, boolean known) {
-        return remember(caches.deployments, WorkerDeployments.trim(applied(deployment, known)));
+    /** @param cached null if the cache has none, and so none is known to be the set's */
+    Deployment apply(Deployment deployment, @Nullable Deployment cached) {
+        int before = cached == null ? 0 : cached.getSpec().getReplicas();
+        Lane lane = deployment.getSpec().getReplicas() > before ? urgent : routine;
+        return remember(
+                caches.deployments, WorkerDeployments.trim(lane.pass(() -> applied(deployment, cached != null))));
     }
 
     void apply(ConfigMap configMap, boolean known) {
-        remember(caches.configMaps, Caches.trim(applied(configMap, known)));
+        remember(caches.configMaps, Caches.trim(routine.pass(() -> applied(configMap, known))));
     }
 
     void delete(HasMetadata child) {
-        client.resource(child).delete();
+        urgent.pass(() -> client.resource(child).delete());
     }
 
     /** Does nothing if the set has changed meanwhile, which will bring another reconcile. */
@@ -117,7 +132,8 @@ final class Cluster {
         Map<String, Object> metadata =
                 Map.of("resourceVersion", set.getMetadata().getResourceVersion(), "finalizers", finalizers);
         try {
-            client.resource(set).patch(PatchContext.of(PatchType.JSON_MERGE), Json.write(Map.of("metadata", metadata)));
+            routine.pass(() -> client.resource(set)
+                    .patch(PatchContext.of(PatchType.JSON_MERGE), Json.write(Map.of("metadata", metadata))));
         } catch (KubernetesClientException e) {
             if (e.getCode() != HttpURLConnection.HTTP_CONFLICT) {
                 throw e;
@@ -134,7 +150,7 @@ final class Cluster {
                 .withUid(metadata.getUid())
                 .build());
         patch.setStatus(status);
-        client.resource(patch).subresource("status").patch(APPLY);
+        routine.pass(() -> client.resource(patch).subresource("status").patch(APPLY));
     }
 
     /** Events are a courtesy: one that cannot be written is logged, and holds nothing up. */
@@ -164,7 +180,7 @@ final class Cluster {
                 .build();
         Thread.startVirtualThread(() -> {
             try {
-                client.resource(event).create();
+                routine.pass(() -> client.resource(event).create());
             } catch (KubernetesClientException e) {
                 LOG.debug("Could not record an event: {}", e.getMessage());
             }

@@ -56,8 +56,9 @@ public final class QueueWorkerOperator implements AutoCloseable {
                     .withResourceCloner(new NoCopies())
                     .withCloseClientOnStop(false)
                     .checkingCRDAndValidateLocalModel(false)
-                    .withExecutorService(Executors.newFixedThreadPool(
-                            50, Thread.ofVirtual().name("reconciler-", 0).factory()))
+                    // Cluster bounds the writes. A bound here would keep a grant waiting behind other sets' statuses.
+                    .withExecutorService(Executors.newThreadPerTaskExecutor(
+                            Thread.ofVirtual().name("reconciler-", 0).factory()))
                     .withReconciliationTerminationTimeout(Duration.ofSeconds(1));
             if (!settings.namespaces().isEmpty()) {
                 // A namespace that is deleted takes our Role with it, which must not stop the others.

@@ -19,7 +19,6 @@ import java.util.stream.Stream;
  *
  * @param queues the API for a tenant's role
  * @param driftChecks permits for checking queues that are believed to be fine
- * @param statusWrites permits, which bound what a slow API server leaves waiting in memory
  * @param setsIn the sets of a namespace
  * @param wake asks JOSDK to reconcile a set
  */
@@ -30,7 +29,7 @@ record Services(
         Caches caches,
         Function<Tenant, QueueApi> queues,
         Semaphore driftChecks,
-        Semaphore statusWrites,
+        Cluster cluster,
         ReportClient reports,
         MeterRegistry meters,
         Function<String, Stream<QueueWorkerSet>> setsIn,

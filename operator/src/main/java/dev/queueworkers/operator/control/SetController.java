@@ -74,10 +74,10 @@ final class SetController implements AutoCloseable {
         plan = Planner.plan(set, tenant);
         specSeenAt = services.clock().instant();
         SetStatus written = requireNonNullElse(set.getStatus(), Statuses.EMPTY);
-        cluster = new Cluster(services.kubernetes(), services.caches());
+        cluster = services.cluster();
         monitor = new Monitor(set.getMetadata().getNamespace() + "/" + id.getName(), services.clock(), this::watch);
         census = new PodCensus(id, services);
-        status = new StatusWriter(cluster, services.statusWrites(), services.clock(), written, monitor::signal);
+        status = new StatusWriter(cluster, services.clock(), written, monitor::signal);
         metrics = new SetMetrics(
                 services.meters(), plan.namespace(), plan.name(), () -> Statuses.isReady(status.written()));
         QueueApi api = services.queues().apply(tenant).telling(metrics::requested);

@@ -56,7 +56,6 @@ final class SetReconciler implements Reconciler<QueueWorkerSet>, AutoCloseable {
             Reason.InvalidSpec,
             "the operator cannot read this spec, and its log says why. Look for an empty quantity, or a value that is newer than the operator");
     private static final int DRIFT_CHECKS_AT_ONCE = 16;
-    private static final int STATUS_WRITES_AT_ONCE = 32;
 
     private final Settings settings;
     private final MeterRegistry meters;
@@ -85,7 +84,7 @@ final class SetReconciler implements Reconciler<QueueWorkerSet>, AutoCloseable {
                 caches,
                 this::api,
                 new Semaphore(DRIFT_CHECKS_AT_ONCE),
-                new Semaphore(STATUS_WRITES_AT_ONCE, true),
+                new Cluster(context.getClient(), caches),
                 reports,
                 meters,
                 namespace -> context.getPrimaryCache().list(namespace),
@@ -118,7 +117,7 @@ final class SetReconciler implements Reconciler<QueueWorkerSet>, AutoCloseable {
     /** Returns false if the set needs another look that nothing else would bring about. */
     private boolean advance(ResourceID id, QueueWorkerSet set) {
         Services shared = requireNonNull(services);
-        Cluster cluster = new Cluster(shared.kubernetes(), shared.caches());
+        Cluster cluster = shared.cluster();
         if (set.getSpec() == null) {
             Optional.ofNullable(controllers.remove(id)).ifPresent(SetController::close);
             SetStatus before = requireNonNullElse(set.getStatus(), Statuses.EMPTY);

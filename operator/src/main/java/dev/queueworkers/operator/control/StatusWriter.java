@@ -9,7 +9,6 @@ import java.net.HttpURLConnection;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.util.concurrent.Semaphore;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -22,16 +21,16 @@ final class StatusWriter {
     private static final Duration RETRY_AFTER = Duration.ofSeconds(2);
 
     private final Cluster cluster;
-    private final Semaphore turns;
+
     private final InstantSource clock;
     private final Runnable onDone;
     private SetStatus written;
     private Instant writtenAt = Instant.EPOCH;
     private Instant busyUntil = Instant.MIN;
 
-    StatusWriter(Cluster cluster, Semaphore turns, InstantSource clock, SetStatus recorded, Runnable onDone) {
+    StatusWriter(Cluster cluster, InstantSource clock, SetStatus recorded, Runnable onDone) {
         this.cluster = cluster;
-        this.turns = turns;
+
         this.clock = clock;
         this.written = recorded;
         this.onDone = onDone;
@@ -54,7 +53,7 @@ final class StatusWriter {
     }
 
     private void write(QueueWorkerSet set, SetStatus next) {
-        turns.acquireUninterruptibly();
+
         try {
             cluster.writeStatus(set, next);
             succeeded(set, next);
@@ -68,8 +67,6 @@ final class StatusWriter {
                         e.getMessage());
             }
             failed();
-        } finally {
-            turns.release();
         }
         onDone.run();
     }

@@ -14,14 +14,6 @@ import java.util.stream.Collectors;
 /** What the processes of some pods use, as their node's /proc has it. Containers need no shell for this. */
 record Usage(double pssMiB, double rssMiB, double cpuSeconds) {
     private static final double TICKS_A_SECOND = 100;
-    private static final String SCRIPT = """
-            for process in /proc/[0-9]*; do
-              grep -qsE '%s' $process/cgroup || continue
-              sed 's/.*) /stat /' $process/stat
-              grep -E '^[PR]ss:' $process/smaps_rollup
-            done
-            true
-            """;
 
     /** The pods must share a node. */
     static Usage of(Stage stage, List<Pod> pods) {
@@ -29,17 +21,17 @@ record Usage(double pssMiB, double rssMiB, double cpuSeconds) {
                 .flatMap(pod -> pod.getStatus().getContainerStatuses().stream())
                 .map(container -> container.getContainerID().replaceFirst(".*//", ""))
                 .collect(Collectors.joining("|"));
+        String script = """
+            for process in /proc/[0-9]*; do
+              grep -qsE '%s' $process/cgroup || continue
+              sed 's/.*) /stat /' $process/stat
+              grep -E '^[PR]ss:' $process/smaps_rollup
+            done
+            true
+            """.formatted(containers);
         String meter = meter(stage, pods.getFirst().getSpec().getNodeName());
         List<List<String>> lines = Cluster.kubectl(
-                        "",
-                        "exec",
-                        meter,
-                        "-n",
-                        stage.namespace().name(),
-                        "--",
-                        "sh",
-                        "-c",
-                        SCRIPT.formatted(containers))
+                        "", "exec", meter, "-n", stage.namespace().name(), "--", "sh", "-c", script)
                 .lines()
                 .map(line -> List.of(line.split("\\s+")))
                 .toList();
