@@ -14,7 +14,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Checks the committed CRD. With {@code -Dgenerate}, rewrites it first. */
+/** Checks the committed CRD, and the files that are made from it. */
 class CrdFilesTest {
     private static final int ANNOTATION_LIMIT_BYTES = 256 * 1024;
     private static final Path CRD = Path.of("queueworkersets.yaml");
@@ -28,28 +28,23 @@ class CrdFilesTest {
     @BeforeAll
     static void generate(@TempDir Path scratch) throws IOException {
         generated = Crd.generate(scratch);
-        if (Boolean.getBoolean("generate")) {
-            for (Path copy : COPIES) {
-                Files.writeString(copy, generated);
-            }
-            Files.writeString(EDITOR_SCHEMA, EditorSchema.of(generated));
-        }
     }
 
     @Test
     void committedCopiesMatchTheTypes() throws IOException {
         for (Path copy : COPIES) {
-            assertThat(Files.readAllLines(copy))
-                    .withFailMessage("%s is stale: run `make generate`", copy)
-                    .isEqualTo(generated.lines().toList());
+            GeneratedFile.assertFresh(copy, generated);
         }
     }
 
     @Test
     void theEditorsSchemaMatchesTheCrd() throws IOException {
-        assertThat(Files.readAllLines(EDITOR_SCHEMA))
-                .withFailMessage("%s is stale: run `make generate`", EDITOR_SCHEMA)
-                .isEqualTo(EditorSchema.of(generated).lines().toList());
+        GeneratedFile.assertFresh(EDITOR_SCHEMA, EditorSchema.of(generated));
+    }
+
+    @Test
+    void theReferenceMatchesTheCrd() throws IOException {
+        GeneratedFile.assertFresh(Path.of("../docs/resource.md"), ResourceReference.of(generated));
     }
 
     @Test
