@@ -4,6 +4,7 @@ JDK_IMAGE ?= docker.io/library/eclipse-temurin:25-jdk
 BASE_IMAGE ?= docker.io/library/debian:stable-slim
 DEBIAN_IMAGE ?= docker.io/library/debian:bookworm-slim
 NODE_IMAGE ?= docker.io/library/node:24-slim
+ACTIONLINT ?= actionlint
 
 # The first tool that answers: a docker client may have no engine behind it.
 CONTAINER_TOOL ?= $(or \
@@ -28,14 +29,23 @@ EXAMPLE_IMAGE = $(REGISTRY)/queue-worker-example-http
 SQS_CONSUMER_IMAGE = $(REGISTRY)/queue-worker-example-sqs-consumer
 CELERY_IMAGE = $(REGISTRY)/queue-worker-example-celery
 
-.PHONY: help test lint-php format generate demo sandbox sandbox-jar images dist example-images direct-images
+.PHONY: help test lint lint-php format generate demo sandbox sandbox-jar images push dist example-images direct-images
 .NOTPARALLEL:
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "%-16s%s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
-test: ## Check formatting, lint, and run the tests that need no cluster
+test: ## Check and lint the Java, and run the tests that need no cluster
 	$(MVN) verify
+
+lint: lint-php ## Check all that is not Java; needs shellcheck, node, flake8, lua5.4, promtool and actionlint too
+	shellcheck .ci/run cli/bin/qws
+	git ls-files '*.js' ':!cli' | xargs -n 1 node --check
+	for script in cli/src/main/resources/dashboard/*.js; do node --check --input-type=module <$$script || exit; done
+	flake8 --max-line-length 120 examples/celery
+	cd examples/argocd && lua5.4 health_test.lua
+	promtool test rules deploy/alerts-test.yaml
+	$(ACTIONLINT)
 
 lint-php: ## Check the syntax and style of all PHP; needs php and phpcs
 	phpcs
@@ -44,8 +54,8 @@ lint-php: ## Check the syntax and style of all PHP; needs php and phpcs
 format: ## Format the Java sources
 	$(MVN) -q spotless:apply
 
-generate: ## Rewrite the CRD, the chart's copy and the editors' schema from the API's types
-	$(MVN) -q -Dquick test -pl crds -am -Dtest=CrdFilesTest -Dsurefire.failIfNoSpecifiedTests=false -Dgenerate
+generate: ## Rewrite the CRD, its copies and the two reference pages, from the API's types and the chart
+	$(MVN) -q -Dquick test -pl crds -am -Dtest=CrdFilesTest,ChartReferenceTest -Dsurefire.failIfNoSpecifiedTests=false -Dgenerate
 
 demo: sandbox-jar ## Watch the operator work through a burst of jobs, with no cluster
 	@"$(JDK_HOME)/bin/java" --sun-misc-unsafe-memory-access=allow -jar sandbox/target/sandbox.jar demo
@@ -62,10 +72,15 @@ images: ## Build the operator's and the runtime's images (REGISTRY, TAG, JDK_IMA
 	$(BUILD) -t $(OPERATOR_IMAGE):$(TAG) operator
 	$(BUILD) -t $(RUNTIME_IMAGE):$(TAG) worker-image
 
+push: ## Push those two images (REGISTRY, TAG)
+	$(CONTAINER_TOOL) push $(OPERATOR_IMAGE):$(TAG)
+	$(CONTAINER_TOOL) push $(RUNTIME_IMAGE):$(TAG)
+
 dist: ## Package the chart, one install.yaml and bin/qws under dist/, for the images of REGISTRY and TAG; needs helm
 	rm -rf dist && mkdir dist && cp -R charts/queue-worker-operator dist/chart
 	sed -e 's|repository: localhost/|repository: $(REGISTRY)/|' -e 's|^  tag: .*|  tag: "$(TAG)"|' \
 	  charts/queue-worker-operator/values.yaml >dist/chart/values.yaml
+	helm lint --strict --quiet dist/chart --values deploy/install-values.yaml
 	helm package dist/chart --destination dist
 	cp deploy/namespace.yaml dist/install.yaml
 	helm template queue-worker-operator dist/chart --namespace queue-workers --values deploy/install-values.yaml \

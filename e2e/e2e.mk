@@ -1,5 +1,5 @@
 # Cluster tests, on the cluster that KUBECONFIG names. They install an operator that watches every
-# namespace, so use a cluster that has no other. Settings:
+# namespace, so use a cluster that has no other. `make e2e-kind` makes one, and gives the first four settings:
 #
 #   E2E_SQS            an SQS server, such as ElasticMQ, as this machine reaches it (required)
 #   E2E_SQS_FROM_PODS  the same server as pods reach it
@@ -72,3 +72,37 @@ chaos: ## Ten minutes of load and faults against the installed operator (CHAOS_S
 
 failover: ## Measure how soon the installed operator's standby takes over
 	$(MAKE) e2e-test TEST='FailoverTest#theStandby*'
+
+# One kind node and ElasticMQ, on kind's Docker network. The cluster has a kubeconfig of its own, so that the tests cannot
+# reach another. Pods find SQS at its container's address, and this machine on loopback.
+KIND_NAME = queue-workers
+KIND_KUBECONFIG = $(CURDIR)/e2e/kind/kubeconfig
+KIND_LARAVEL_BASE ?= localhost/queue-worker-e2e-base-laravel%:kind
+KIND_GOALS ?= e2e
+
+.PHONY: e2e-kind kind-up kind-laravel-bases kind-down
+
+e2e-kind: kind-up $(if $(KIND_LARAVEL_BASE),kind-laravel-bases) ## Run the cluster tests, or KIND_GOALS, on kind; needs docker, kind, kubectl, helm and npm
+	KUBECONFIG="$(KIND_KUBECONFIG)" AWS_REGION=us-east-1 $(MAKE) $(KIND_GOALS) CONTAINER_TOOL=docker \
+	  E2E_LOAD="kind load docker-image --name $(KIND_NAME)" E2E_LARAVEL_BASE=$(KIND_LARAVEL_BASE) \
+	  E2E_SQS=http://127.0.0.1:9324 \
+	  E2E_SQS_FROM_PODS=http://$$(docker inspect --format '{{.NetworkSettings.Networks.kind.IPAddress}}' $(KIND_NAME)-sqs):9324
+
+kind-up:
+	kind get clusters | grep -qx $(KIND_NAME) || kind create cluster --name $(KIND_NAME) --kubeconfig "$(KIND_KUBECONFIG)" --wait 3m
+	kind export kubeconfig --name $(KIND_NAME) --kubeconfig "$(KIND_KUBECONFIG)"
+	docker start $(KIND_NAME)-sqs 2>/dev/null || docker run --detach --name $(KIND_NAME)-sqs --network kind \
+	  --publish 127.0.0.1:9324:9324 --volume "$(CURDIR)/e2e/kind/elasticmq.conf:/opt/elasticmq.conf:ro" \
+	  docker.io/softwaremill/elasticmq-native:1.7.1
+	curl --fail --silent --show-error --retry 30 --retry-delay 1 --retry-all-errors http://127.0.0.1:9324/health
+
+# Each Debian release has one major version of Laravel.
+kind-laravel-bases:
+	for pair in 8:bookworm 10:trixie 13:forky; do \
+	  docker build --build-arg DEBIAN_IMAGE=docker.io/library/debian:$${pair#*:}-slim \
+	    -t $(subst %,$${pair%:*},$(KIND_LARAVEL_BASE)) - <e2e/kind/laravel.Dockerfile || exit; \
+	done
+
+kind-down: ## Remove that cluster and its SQS server
+	docker rm --force $(KIND_NAME)-sqs
+	kind delete cluster --name $(KIND_NAME) --kubeconfig "$(KIND_KUBECONFIG)"
