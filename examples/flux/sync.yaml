@@ -31,6 +31,7 @@ spec:
   # Until the chart has installed the CRD.
   retryInterval: 30s
   sourceRef: {kind: GitRepository, name: queue-workers}
+  # Flux does not create the namespace staging, so declare it elsewhere.
   path: examples/kustomize/staging
   prune: true
   # Flux reads the set's conditions by itself.

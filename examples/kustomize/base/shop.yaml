@@ -14,7 +14,7 @@ spec:
     mode: HTTP
     template:
       spec:
-        serviceAccountName: shop
+        serviceAccountName: shop # yours to create, with rights to the queues
         containers:
           - name: app
             image: registry.example/shop
