@@ -40,12 +40,12 @@ test: ## Check and lint the Java, and run the tests that need no cluster
 
 lint: lint-php ## Check all that is not Java; needs shellcheck, node, flake8, lua5.4, promtool and actionlint too
 	shellcheck .ci/run cli/bin/qws
-	git ls-files '*.js' ':!cli' | xargs -n 1 node --check
+	find examples e2e -name node_modules -prune -o -name '*.js' -print | xargs -n 1 node --check
 	for script in cli/src/main/resources/dashboard/*.js; do node --check --input-type=module <$$script || exit; done
 	flake8 --max-line-length 120 examples/celery
 	cd examples/argocd && lua5.4 health_test.lua
 	promtool test rules deploy/alerts-test.yaml
-	$(ACTIONLINT)
+	$(ACTIONLINT) .github/workflows/*.yaml
 
 lint-php: ## Check the syntax and style of all PHP; needs php and phpcs
 	phpcs
