@@ -6,6 +6,7 @@ import dev.queueworkers.operator.control.TolerantSpecs;
 import dev.queueworkers.operator.model.Settings;
 import dev.queueworkers.operator.model.Tenants;
 import dev.queueworkers.operator.queues.AwsClients;
+import dev.queueworkers.protocol.HeapKeeper;
 import dev.queueworkers.protocol.Json;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
@@ -13,6 +14,7 @@ import io.micrometer.core.instrument.Gauge;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -69,7 +71,7 @@ public final class Main {
         QueueWorkerOperator operator = QueueWorkerOperator.start(
                 settings, kubernetes, new AwsClients(settings.region())::sqs, meters, leadership);
         running.set(operator);
-        HeapKeeper.start();
+        HeapKeeper.start(Duration.ofSeconds(2), 0);
         Runtime.getRuntime().addShutdownHook(new Thread(operator::close));
     }
 

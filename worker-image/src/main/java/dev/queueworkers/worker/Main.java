@@ -2,6 +2,7 @@ package dev.queueworkers.worker;
 
 import dev.queueworkers.dispatcher.QueueDirectory;
 import dev.queueworkers.dispatcher.RegionalSqs;
+import dev.queueworkers.protocol.HeapKeeper;
 import dev.queueworkers.protocol.Json;
 import dev.queueworkers.protocol.PodContract;
 import dev.queueworkers.protocol.RuntimeConfig;
@@ -15,7 +16,6 @@ import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntSupplier;
 import java.util.function.Supplier;
 import org.slf4j.LoggerFactory;
@@ -66,7 +66,7 @@ public final class Main {
         // Only halt can set the exit code once a signal has begun the shutdown.
         Runtime.getRuntime()
                 .addShutdownHook(new Thread(() -> Runtime.getRuntime().halt(stop.getAsInt())));
-        Thread.ofVirtual().start(Main::keepHeapSmall);
+        HeapKeeper.start(Duration.ofSeconds(1), SMALL_HEAP_BYTES);
     }
 
     private static WorkerRuntime.Pod thisPod() {
@@ -103,19 +103,6 @@ public final class Main {
             relay.close();
             return 0;
         };
-    }
-
-    /**
-     * The serial collector grows the old generation to the heap's limit before it collects any of it, and has no flag
-     * against that. Only large messages, or thousands of jobs a second, reach the old generation at all.
-     */
-    private static void keepHeapSmall() {
-        while (true) {
-            LockSupport.parkNanos(Duration.ofSeconds(1).toNanos());
-            if (Runtime.getRuntime().totalMemory() > SMALL_HEAP_BYTES) {
-                System.gc();
-            }
-        }
     }
 
     static void configureJvm() {
