@@ -18,6 +18,9 @@ final class MessageRules {
     private static final BigDecimal LARGEST = new BigDecimal("1e126");
     private static final BigDecimal SMALLEST = new BigDecimal("1e-128");
 
+    private static final int MAX_SHOWN = 200;
+    private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{C}\\p{Zl}\\p{Zp}]");
+
     private MessageRules() {}
 
     static void check(Message message, boolean fifo) {
@@ -40,8 +43,16 @@ final class MessageRules {
         }
     }
 
+    /** A bad name as an error may quote it: short, and on one line. */
+    static String shown(String text) {
+        String start = text.length() > MAX_SHOWN ? text.substring(0, MAX_SHOWN) + "..." : text;
+        return UNPRINTABLE.matcher(start).replaceAll("?");
+    }
+
     private static void checkAttribute(String name, MessageAttributeValue value) {
-        require(ATTRIBUTE_NAME.matcher(name).matches(), "SQS does not allow the attribute name " + name);
+        if (!ATTRIBUTE_NAME.matcher(name).matches()) {
+            throw new IllegalArgumentException("SQS does not allow the attribute name " + shown(name));
+        }
         String what = "the attribute " + name;
         String type = requireNonNullElse(value.dataType(), "");
         require(ATTRIBUTE_TYPE.matcher(type).matches(), what + " must be of type String, Number or Binary");

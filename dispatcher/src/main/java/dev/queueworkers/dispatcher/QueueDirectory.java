@@ -68,7 +68,8 @@ public record QueueDirectory(
         boolean isUrl = url.contains("://");
         String name = isUrl ? QueueUrl.parse(url).name() : QueueNames.sqsName(given, suffix);
         if (!NAME.matcher(name).matches()) {
-            throw new IllegalArgumentException("a queue's name is 1 to 80 letters, digits, - and _, not " + name);
+            throw new IllegalArgumentException(
+                    "a queue's name is 1 to 80 letters, digits, - and _, not " + MessageRules.shown(name));
         }
         return isUrl ? url : prefix + "/" + name;
     }
