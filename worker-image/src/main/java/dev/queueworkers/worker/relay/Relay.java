@@ -73,17 +73,17 @@ public final class Relay implements AutoCloseable {
                 return;
             }
             try {
-                answer(exchange, 200, serve(exchange.getRequestURI().getPath(), new String(body, UTF_8)));
+                answer(exchange, 200, serve(exchange.getRequestURI().getPath(), body));
             } catch (RuntimeException e) {
                 answer(exchange, e instanceof IllegalArgumentException ? 400 : 502, new Refusal(Requests.reason(e)));
             }
         }
     }
 
-    private Object serve(String path, String body) {
+    private Object serve(String path, byte[] body) throws IOException {
         return switch (path) {
-            case "/send" -> requests.send(Json.read(body, Requests.Send.class));
-            case "/size" -> requests.size(Json.read(body, Requests.Named.class));
+            case "/send" -> requests.send(RequestJson.read(body, Requests.Send.class));
+            case "/size" -> requests.size(RequestJson.read(body, Requests.Named.class));
             case "/default" -> requests.defaultQueue();
             default -> throw new IllegalArgumentException("the relay has no such path");
         };

@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
@@ -27,11 +28,19 @@ final class Requests {
             @Nullable Map<String, Attribute> attributes,
             long delaySeconds,
             @Nullable String groupId,
-            @Nullable String deduplicationId) {}
+            @Nullable String deduplicationId) {
+        Outgoing {
+            if (attributes != null && attributes.values().stream().anyMatch(Objects::isNull)) {
+                throw new IllegalArgumentException("an attribute is null");
+            }
+        }
+    }
 
     record Send(List<Outgoing> messages) {
         Send {
-            messages = List.copyOf(requireNonNull(messages, "messages is missing"));
+            if (messages == null || messages.stream().anyMatch(Objects::isNull)) {
+                throw new IllegalArgumentException("messages is missing, or one of them is null");
+            }
         }
     }
 
@@ -78,7 +87,7 @@ final class Requests {
                 .getQueueAttributes(get -> get.queueUrl(url).attributeNames(names))
                 .attributes();
         List<Long> counts = names.stream()
-                .map(name -> Long.valueOf(requireNonNull(found.get(name))))
+                .map(name -> Long.valueOf(requireNonNull(found.get(name), "SQS gave no " + name)))
                 .toList();
         return new Size(counts.get(0), counts.get(1), counts.get(2));
     }

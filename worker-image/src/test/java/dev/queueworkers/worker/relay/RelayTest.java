@@ -1,5 +1,6 @@
 package dev.queueworkers.worker.relay;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -17,8 +18,11 @@ import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.elasticmq.rest.sqs.SQSRestServer;
 import org.elasticmq.rest.sqs.SQSRestServerBuilder;
 import org.junit.jupiter.api.AfterEach;
@@ -94,6 +98,72 @@ class RelayTest {
         assertThat(call(request("/send", "{\"messages\": [{\"body\": \"x\"}]}")).statusCode())
                 .isEqualTo(400);
         assertThat(receive()).isEmpty();
+    }
+
+    @Test
+    void refusesAMalformedRequestWholeAndSaysWhy() throws Exception {
+        String good = "{\"messages\": [{\"body\": \"x\"}, ";
+        Map<String, String> reasons = Map.of(
+                good + "{},".repeat(2_000_000) + "{}]}",
+                "Token count",
+                good + "{\"other\": " + "[".repeat(100_000),
+                "nesting depth",
+                good + "null]}",
+                "one of them is null",
+                good + "{\"attributes\": {\"a\": null}}]}",
+                "an attribute is null",
+                good + "{\"body\": \"caf\u00e9\"}]}",
+                "UTF-8",
+                good + "{\"delaySeconds\": 99999999999999999999}]}",
+                "out of range",
+                "null",
+                "it is null");
+
+        for (var bad : reasons.entrySet()) {
+            var latin1 = HttpRequest.BodyPublishers.ofString(bad.getKey(), ISO_8859_1);
+            var answer = call(request("/send", "").POST(latin1).header("X-Queue-Relay", "1"));
+            assertThat(answer.body()).contains("the request is malformed", bad.getValue());
+            assertThat(answer.statusCode()).isEqualTo(400);
+        }
+        assertThat(receive()).isEmpty();
+    }
+
+    @Test
+    void aMessageWithAnyTextInAnyFieldIsSentOrFailsAloneWithAShortReason() throws Exception {
+        var random = new Random(1);
+        List<String> odd = List.of(
+                "a",
+                "a",
+                "a",
+                "",
+                "\0",
+                "a\r\nb",
+                "\uffff",
+                "é😀",
+                "a.".repeat(5000) + "a",
+                "https://aa" + "-a".repeat(20_000) + "/1/q");
+        Supplier<String> any = () -> odd.get(random.nextInt(odd.size()));
+        List<Requests.Outgoing> messages = IntStream.range(0, 100)
+                .mapToObj(i -> new Requests.Outgoing(
+                        i % 4 == 0 ? any.get() : null,
+                        any.get(),
+                        Map.of(i % 4 == 1 ? any.get() : "a", new Requests.Attribute("String", any.get())),
+                        i % 4 == 2 ? random.nextLong() : 0,
+                        i % 4 == 3 ? any.get() : null,
+                        null))
+                .toList();
+
+        var results = Json.read(
+                        post("/send", Json.write(new Requests.Send(messages))).body(), Requests.Sent.class)
+                .results();
+
+        var errors = results.stream()
+                .filter(result -> result.id() == null)
+                .map(Requests.Result::error)
+                .toList();
+        var size = Json.read(post("/size", "{}").body(), Requests.Size.class);
+        assertThat(errors).isNotEmpty().allMatch(error -> error.matches("\\P{Cntrl}{10,300}"));
+        assertThat(size.pending() + size.delayed()).isPositive().isEqualTo(100 - errors.size());
     }
 
     @Test
