@@ -85,8 +85,11 @@ final class OwnedQueues {
         Bookkeeping before = Bookkeeping.in(queue.tags());
         Bookkeeping after = Bookkeeping.declaring(attributes, tags);
         Map<String, String> changes = QueueAttributes.changes(attributes, before.attributes(), queue.attributes());
+        Map<String, String> spread = onceSpread(queue);
+        changes.putAll(QueueAttributes.changes(attributes, before.attributes(), spread));
         dropUnreported(queue, changes);
-        boolean held = QueueAttributes.wouldDestroyMessages(changes, queue.attributes());
+        boolean held = QueueAttributes.wouldDestroyMessages(changes, queue.attributes())
+                || QueueAttributes.wouldDestroyMessages(changes, spread);
         if (held) {
             changes.remove(QueueAttributes.RETENTION);
         }
@@ -119,6 +122,13 @@ final class OwnedQueues {
     void delete(Found queue) {
         api.delete(requireOwned(queue).url());
         LOG.info("Deleted queue {}", queue.name());
+    }
+
+    /** For a minute SQS may report what it had before our last write, and going back to that would look like no change. */
+    private Map<String, String> onceSpread(Found queue) {
+        Map<String, String> attributes = new HashMap<>(queue.attributes());
+        Optional.ofNullable(written.get(queue.name())).ifPresent(last -> attributes.putAll(last.attributes()));
+        return attributes;
     }
 
     /** An attribute that we wrote and SQS leaves out has not drifted, if nobody has changed the queue since. */

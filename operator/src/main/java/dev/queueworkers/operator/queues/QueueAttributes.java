@@ -60,6 +60,10 @@ public final class QueueAttributes {
         wanted.entrySet()
                 .removeIf(attribute -> meaning(attribute.getKey(), attribute.getValue())
                         .equals(meaning(attribute.getKey(), actual.getOrDefault(attribute.getKey(), ""))));
+        if ("".equals(wanted.get(KMS_KEY))) {
+            // Whatever SQS reports: setting the key turned its own encryption off.
+            wanted.put(MANAGED_ENCRYPTION, "true");
+        }
         return wanted;
     }
 

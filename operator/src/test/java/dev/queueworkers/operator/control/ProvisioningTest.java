@@ -242,6 +242,20 @@ class ProvisioningTest {
     }
 
     @Test
+    void anEditThatIsTakenBackBeforeSqsShowsItIsUndone() {
+        mail("");
+        Map<String, String> before = Map.copyOf(attributes());
+
+        provisioner.provision(plan("queues: [{name: mail, timeout: 5, kmsKeyId: alias/q, " + POLICY + "}]"), state);
+        mail("");
+
+        assertThat(attributes()).isEqualTo(before);
+        sqs.calls.clear();
+        mail("");
+        assertThat(sqs.writes()).isEmpty();
+    }
+
+    @Test
     void aLowerRetentionWaitsForAnEmptyQueue() {
         mail("");
         sqs.queues.get("mail").messages = 3;
