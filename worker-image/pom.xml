@@ -36,7 +36,6 @@
     <dependency>
       <groupId>org.apache.httpcomponents.core5</groupId>
       <artifactId>httpcore5</artifactId>
-      <version>5.4.4</version>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

@@ -153,7 +153,7 @@ public final class Dispatcher implements AutoCloseable {
     private Batcher<SendMessageBatchRequestEntry, String> newBatcher(String url) {
         var window =
                 new CallWindow(settings.maxCalls(), QueueNames.isFifo(url) ? MOST_FIFO_CALLS : MOST_CALLS, sharedCalls);
-        return new Batcher<>(SqsBatchCalls.send(sqs.senderFor(url), url), settings, executor, window);
+        return new Batcher<>(SqsBatchCalls.send(sqs.forMessages(url), url), settings, executor, window);
     }
 
     private List<Batcher<SendMessageBatchRequestEntry, String>> batchers() {

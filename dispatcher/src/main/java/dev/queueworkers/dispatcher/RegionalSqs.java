@@ -1,13 +1,19 @@
 package dev.queueworkers.dispatcher;
 
+import dev.queueworkers.dispatcher.direct.DirectSqs;
+import dev.queueworkers.dispatcher.direct.SignedRead;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.http.SdkHttpClient;
+import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.sqs.SqsClient;
 import software.amazon.awssdk.services.sqs.SqsClientBuilder;
+import software.amazon.awssdk.services.sqs.model.GetQueueAttributesRequest;
 
 /** One SQS client for each region, made when first needed: a client reaches only its own region's queues. */
 public final class RegionalSqs {
@@ -31,12 +37,17 @@ public final class RegionalSqs {
     }
 
     /**
-     * As {@link #of(Supplier)}, but a {@link Dispatcher} sends past the SDK's request pipeline, for less CPU.
+     * As {@link #of(Supplier)}, but the frequent calls go past the SDK's request pipeline, for less CPU.
      *
      * @param builders that set no more than a region, credentials and an endpoint
      */
     public static RegionalSqs direct(Supplier<SqsClientBuilder> builders) {
-        return of(builders, DirectSender::new);
+        return direct(builders, UrlConnectionHttpClient.create());
+    }
+
+    /** As {@link #direct(Supplier)}, with the HTTP client for the calls that the SDK makes. */
+    public static RegionalSqs direct(Supplier<SqsClientBuilder> builders, SdkHttpClient http) {
+        return of(builders, builder -> new DirectSqs(builder.httpClient(http)));
     }
 
     private static RegionalSqs of(Supplier<SqsClientBuilder> builders, Function<SqsClientBuilder, SqsClient> build) {
@@ -55,12 +66,17 @@ public final class RegionalSqs {
     }
 
     public SqsClient forUrl(String url) {
-        return whole(senderFor(url));
+        return whole(forMessages(url));
     }
 
-    /** Good for SendMessageBatch alone. */
-    SqsClient senderFor(String url) {
+    /** Cheaper than {@link #forUrl}, but good only for ReceiveMessage and the three batch calls. */
+    public SqsClient forMessages(String url) {
         return client(QueueUrl.parse(url).region());
+    }
+
+    /** For a request that is made over and over. Nothing if only the SDK can make it. */
+    public Optional<SignedRead> sign(GetQueueAttributesRequest request) {
+        return forMessages(request.queueUrl()) instanceof DirectSqs direct ? direct.sign(request) : Optional.empty();
     }
 
     void close() {
@@ -73,6 +89,6 @@ public final class RegionalSqs {
     }
 
     private static SqsClient whole(SqsClient client) {
-        return client instanceof DirectSender sender ? sender.sdk() : client;
+        return client instanceof DirectSqs direct ? direct.sdk() : client;
     }
 }

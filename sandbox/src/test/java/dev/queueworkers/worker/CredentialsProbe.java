@@ -15,7 +15,7 @@ public final class CredentialsProbe {
 
     public static void main(String[] args) {
         RegionalSqs sqs = args[0].equals("runtime")
-                ? RegionalSqs.of(Main::sqs)
+                ? Main.sqs()
                 : new AwsClients("eu-west-1").sqs(args.length > 1 ? args[1] : null);
         QueueApi api = new QueueApi(sqs, Pacer.forTagCalls());
         try (ExecutorService threads = Executors.newFixedThreadPool(8)) {

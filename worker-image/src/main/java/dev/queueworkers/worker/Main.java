@@ -9,7 +9,6 @@ import dev.queueworkers.protocol.RuntimeConfig;
 import dev.queueworkers.worker.app.BridgeFiles;
 import dev.queueworkers.worker.pod.WorkerRuntime;
 import dev.queueworkers.worker.relay.Relay;
-import dev.queueworkers.worker.sqs.Shortcuts;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
@@ -22,12 +21,13 @@ import org.slf4j.LoggerFactory;
 import software.amazon.awssdk.http.SdkHttpClient;
 import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
 import software.amazon.awssdk.services.sqs.SqsClient;
-import software.amazon.awssdk.services.sqs.SqsClientBuilder;
 
 /** The runtime container's process: a worker's runtime, or with the argument {@code relay}, the relay alone. */
 public final class Main {
     private static final int EXIT_CANNOT_START = 2;
     private static final int EXIT_BUG = 3;
+
+    /** Only large messages, or thousands of jobs a second, grow the heap past this. */
     private static final long SMALL_HEAP_BYTES = 22 << 20;
 
     /**
@@ -79,19 +79,18 @@ public final class Main {
 
     private static IntSupplier startWorker(WorkerRuntime.Pod pod) {
         RuntimeConfig config = Json.read(variable(PodContract.CONFIG_VARIABLE), RuntimeConfig.class);
-        Shortcuts sqs = shortcuts();
+        RegionalSqs sqs = sqs();
         if (config.laravel() != null) {
             // Never closed: jobs dispatch until the drain is over, and the process ends with it.
-            Relay.start(Relay.queues(config.laravel().routes()), sqs.regions(), PodContract.RELAY_PORT);
+            Relay.start(Relay.queues(config.laravel().routes()), sqs, PodContract.RELAY_PORT);
         }
-        WorkerRuntime runtime = WorkerRuntime.start(config, pod, sqs::forUrl);
+        WorkerRuntime runtime = WorkerRuntime.start(config, pod, sqs::forMessages);
         return () -> runtime.drain(LINGER);
     }
 
     /** Beside a web container: takes no jobs. */
     private static IntSupplier startRelay() {
-        Relay relay =
-                Relay.start(QueueDirectory.of(System.getenv()), RegionalSqs.of(Main::sqs), PodContract.RELAY_PORT);
+        Relay relay = Relay.start(QueueDirectory.of(System.getenv()), sqs(), PodContract.RELAY_PORT);
         try {
             // Last, since the pod's startup probe takes the files as the sign that the relay is listening.
             BridgeFiles.install(Path.of(PodContract.BRIDGE_DIRECTORY));
@@ -114,20 +113,13 @@ public final class Main {
         System.setProperty("org.slf4j.simpleLogger.showLogName", "false");
     }
 
-    static SqsClientBuilder sqs() {
-        return SqsClient.builder().httpClient(http());
-    }
-
-    static Shortcuts shortcuts() {
-        return new Shortcuts(SqsClient::builder, http());
-    }
-
-    /** The socket timeout outlasts the longest poll. */
-    private static SdkHttpClient http() {
-        return UrlConnectionHttpClient.builder()
+    static RegionalSqs sqs() {
+        // The socket timeout outlasts the longest poll.
+        SdkHttpClient http = UrlConnectionHttpClient.builder()
                 .connectionTimeout(Duration.ofSeconds(2))
                 .socketTimeout(Duration.ofSeconds(25))
                 .build();
+        return RegionalSqs.direct(SqsClient::builder, http);
     }
 
     private static String variable(String name) {

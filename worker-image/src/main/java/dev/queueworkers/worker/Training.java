@@ -4,13 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import dev.queueworkers.dispatcher.RegionalSqs;
 import dev.queueworkers.protocol.Grant;
 import dev.queueworkers.protocol.Json;
 import dev.queueworkers.protocol.PodContract;
 import dev.queueworkers.protocol.RuntimeConfig;
 import dev.queueworkers.worker.pod.WorkerRuntime;
 import dev.queueworkers.worker.relay.Relay;
-import dev.queueworkers.worker.sqs.Shortcuts;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -75,11 +75,11 @@ public final class Training {
         String grant = Json.write(new Grant("pod", 1, 2, List.of(new Grant.Queue("q", 2, 0, 1))));
         Path grantFile = Files.writeString(Files.createDirectories(directory).resolve("grant"), grant);
         var pod = new WorkerRuntime.Pod("pod", grantFile, directory, anyPort, directory.resolve("bridge"));
-        Shortcuts sqs = Main.shortcuts();
+        RegionalSqs sqs = Main.sqs();
         runLaravelJobs(queues, pod, sqs);
 
         String config = Json.write(new RuntimeConfig(2, 20, new RuntimeConfig.Http(port, "/job"), queues));
-        WorkerRuntime runtime = WorkerRuntime.start(Json.read(config, RuntimeConfig.class), pod, sqs::forUrl);
+        WorkerRuntime runtime = WorkerRuntime.start(Json.read(config, RuntimeConfig.class), pod, sqs::forMessages);
         if (!jobsLeft.await(60, TimeUnit.SECONDS)) {
             return WorkerRuntime.EXIT_NOT_DRAINED;
         }
@@ -89,7 +89,7 @@ public final class Training {
     }
 
     /** Plays one process of the PHP bridge. */
-    private static void runLaravelJobs(List<RuntimeConfig.Queue> queues, WorkerRuntime.Pod pod, Shortcuts sqs)
+    private static void runLaravelJobs(List<RuntimeConfig.Queue> queues, WorkerRuntime.Pod pod, RegionalSqs sqs)
             throws IOException {
         int port;
         try (ServerSocket free = new ServerSocket(0, 1, LOOPBACK)) {
@@ -97,9 +97,9 @@ public final class Training {
         }
         var laravel = new RuntimeConfig.Laravel(
                 null, "sqs", 0, 0, new RuntimeConfig.Routes("", "", "q", Map.of(), List.of()));
-        Relay.start(Relay.queues(laravel.routes()), sqs.regions(), 0).close();
+        Relay.start(Relay.queues(laravel.routes()), sqs, 0).close();
         String config = Json.write(new RuntimeConfig(2, 20, new RuntimeConfig.Http(port, "/"), queues, laravel));
-        WorkerRuntime runtime = WorkerRuntime.start(Json.read(config, RuntimeConfig.class), pod, sqs::forUrl);
+        WorkerRuntime runtime = WorkerRuntime.start(Json.read(config, RuntimeConfig.class), pod, sqs::forMessages);
         try (Socket process = new Socket(LOOPBACK, port)) {
             process.setSoTimeout(60_000);
             var deliveries = new BufferedReader(new InputStreamReader(process.getInputStream(), UTF_8));

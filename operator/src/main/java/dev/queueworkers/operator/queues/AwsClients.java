@@ -19,7 +19,6 @@ public final class AwsClients {
     private final Region region;
     private final SdkHttpClient http =
             UrlConnectionHttpClient.builder().socketTimeout(TIMEOUT).build();
-    private final Repeater repeater = new Repeater();
     private final AwsCredentialsProvider own =
             DefaultCredentialsProvider.builder().build();
 
@@ -30,11 +29,7 @@ public final class AwsClients {
     /** @param roleArn null for the operator's own credentials */
     public RegionalSqs sqs(@Nullable String roleArn) {
         AwsCredentialsProvider credentials = roleArn == null ? own : assume(roleArn);
-        return RegionalSqs.of(() -> SqsClient.builder()
-                .region(region)
-                .httpClient(http)
-                .credentialsProvider(credentials)
-                .overrideConfiguration(options -> options.addExecutionInterceptor(repeater)));
+        return RegionalSqs.direct(() -> SqsClient.builder().region(region).credentialsProvider(credentials), http);
     }
 
     private AwsCredentialsProvider assume(String roleArn) {

@@ -1,15 +1,11 @@
 package dev.queueworkers.operator.queues;
 
-import static java.util.Objects.requireNonNullElse;
-
-import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.queueworkers.dispatcher.QueueUrl;
+import dev.queueworkers.dispatcher.direct.SignedRead;
 import dev.queueworkers.operator.model.Depth;
 import dev.queueworkers.operator.model.Reason;
-import dev.queueworkers.protocol.Json;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadLocalRandom;
@@ -17,7 +13,7 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads one queue's depth over and over, from one thread at a time. While SQS answers it, the SDK's last request is
+ * Reads one queue's depth over and over, from one thread at a time. While SQS answers it, one signed request is
  * repeated. Anything else goes to the SDK, so credentials, endpoints, retries and errors are all the SDK's.
  */
 public final class DepthReader {
@@ -31,16 +27,8 @@ public final class DepthReader {
     private final String name;
     private final Semaphore turns;
     private final Duration patience;
-
-    private Repeater.@Nullable Request signed;
+    private @Nullable SignedRead signed;
     private Instant signedUntil = Instant.MIN;
-    private @Nullable Parsed parsed;
-
-    /** An idle queue gives the same answer each time. */
-    private record Parsed(String body, Depth depth) {}
-
-    private record Answer(
-            @JsonProperty("Attributes") @Nullable Map<String, String> attributes) {}
 
     /** @param turns bounds the reads that are under way, and so connections and memory, when SQS is slow */
     DepthReader(QueueApi api, String url, Semaphore turns, Duration patience) {
@@ -81,25 +69,16 @@ public final class DepthReader {
         }
         api.tell(QueueApi.GET_ATTRIBUTES, name);
         try {
-            return signed.send().map(this::parse);
-        } catch (IllegalArgumentException | Refusal _) {
+            return signed.send().map(QueueApi::depth);
+        } catch (Refusal _) {
             return Optional.empty();
         }
     }
 
-    private Depth parse(String body) {
-        if (parsed == null || !parsed.body().equals(body)) {
-            parsed = new Parsed(
-                    body,
-                    QueueApi.depth(
-                            requireNonNullElse(Json.read(body, Answer.class).attributes(), Map.of())));
-        }
-        return parsed.depth();
-    }
-
     private Depth askAfresh(Instant now) {
-        signedUntil = Instant.MIN;
-        Depth depth = api.depth(url, request -> signed = request);
+        signed = null;
+        Depth depth = api.readDepth(url);
+        signed = api.signDepthRead(url).orElse(null);
         signedUntil =
                 now.plusMillis(ThreadLocalRandom.current().nextLong(SHORTEST_USE.toMillis(), LONGEST_USE.toMillis()));
         return depth;

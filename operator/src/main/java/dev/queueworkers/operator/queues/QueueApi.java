@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.queueworkers.dispatcher.QueueUrl;
 import dev.queueworkers.dispatcher.RegionalSqs;
+import dev.queueworkers.dispatcher.direct.SignedRead;
 import dev.queueworkers.operator.model.Depth;
 import dev.queueworkers.operator.model.Reason;
 import java.time.Duration;
@@ -13,7 +14,6 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.function.BiConsumer;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -66,11 +66,12 @@ public final class QueueApi {
         return new DepthReader(this, url, turns, LONGEST_WAIT_TO_READ);
     }
 
-    Depth depth(String url, Consumer<Repeater.Request> keeper) {
-        return depth(attributes(
-                url,
-                request -> request.attributeNamesWithStrings(WAITING, IN_FLIGHT, DELAYED)
-                        .overrideConfiguration(call -> call.putExecutionAttribute(Repeater.KEEPER, keeper))));
+    Depth readDepth(String url) {
+        return depth(attributes(request(url, WAITING, IN_FLIGHT, DELAYED)));
+    }
+
+    Optional<SignedRead> signDepthRead(String url) {
+        return sqs.sign(request(url, WAITING, IN_FLIGHT, DELAYED));
     }
 
     void tell(String action, String queue) {
@@ -78,10 +79,15 @@ public final class QueueApi {
     }
 
     static Depth depth(Map<String, String> attributes) {
-        return new Depth(
-                Long.parseLong(required(attributes, WAITING)),
-                Long.parseLong(required(attributes, IN_FLIGHT)),
-                Long.parseLong(required(attributes, DELAYED)));
+        return new Depth(count(attributes, WAITING), count(attributes, IN_FLIGHT), count(attributes, DELAYED));
+    }
+
+    private static long count(Map<String, String> attributes, String name) {
+        try {
+            return Long.parseLong(required(attributes, name));
+        } catch (NumberFormatException _) {
+            throw new Refusal(Reason.SqsError, "SQS gave no number for " + name);
+        }
     }
 
     static String required(Map<String, String> attributes, String name) {
@@ -129,7 +135,7 @@ public final class QueueApi {
     }
 
     Map<String, String> attributes(String url) {
-        return attributes(url, request -> request.attributeNamesWithStrings("All"));
+        return attributes(request(url, "All"));
     }
 
     void setAttributes(String url, Map<String, String> attributes) {
@@ -162,13 +168,16 @@ public final class QueueApi {
                 client -> client.untagQueue(request -> request.queueUrl(url).tagKeys(keys)));
     }
 
-    private Map<String, String> attributes(String url, Consumer<GetQueueAttributesRequest.Builder> details) {
-        return callOn(
-                        GET_ATTRIBUTES,
-                        url,
-                        client -> client.getQueueAttributes(
-                                request -> request.queueUrl(url).applyMutation(details)))
+    private Map<String, String> attributes(GetQueueAttributesRequest request) {
+        return callOn(GET_ATTRIBUTES, request.queueUrl(), client -> client.getQueueAttributes(request))
                 .attributesAsStrings();
+    }
+
+    private static GetQueueAttributesRequest request(String url, String... names) {
+        return GetQueueAttributesRequest.builder()
+                .queueUrl(url)
+                .attributeNamesWithStrings(names)
+                .build();
     }
 
     private <T> T callOn(String action, String url, Function<SqsClient, T> request) {

@@ -17,10 +17,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
@@ -31,7 +29,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import software.amazon.awssdk.auth.credentials.AwsSessionCredentials;
-import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.sqs.SqsClient;
 
@@ -54,17 +51,13 @@ class DepthReaderTest {
     void start() throws IOException {
         server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0, "/", this::answer);
         server.start();
-        SqsClient sqs = SqsClient.builder()
+        RegionalSqs sqs = RegionalSqs.direct(() -> SqsClient.builder()
                 .endpointOverride(
                         URI.create("http://127.0.0.1:" + server.getAddress().getPort()))
                 .region(Region.EU_WEST_1)
                 .credentialsProvider(
-                        () -> AwsSessionCredentials.create("key" + signings.incrementAndGet(), "fake", "token"))
-                .httpClientBuilder(UrlConnectionHttpClient.builder())
-                .overrideConfiguration(options -> options.addExecutionInterceptor(new Repeater()))
-                .build();
-        api = new QueueApi(RegionalSqs.only(sqs), new Pacer(Duration.ZERO))
-                .telling((_, _) -> counted.incrementAndGet());
+                        () -> AwsSessionCredentials.create("key" + signings.incrementAndGet(), "fake", "token")));
+        api = new QueueApi(sqs, new Pacer(Duration.ZERO)).telling((_, _) -> counted.incrementAndGet());
         reader = api.depthReader(URL);
         reader.read(NOW);
     }
@@ -75,14 +68,15 @@ class DepthReaderTest {
     }
 
     @Test
-    void aLaterReadSendsTheSdksOwnRequestAndGivesTheNewDepth() {
-        assertThat(reader.read(NOW.plusSeconds(119))).isEqualTo(new Depth(2, 7, 9));
+    void laterReadsRepeatOneSignedRequestAndGiveTheNewDepth() {
+        assertThat(reader.read(NOW)).isEqualTo(new Depth(2, 7, 9));
+        assertThat(reader.read(NOW.plusSeconds(119))).isEqualTo(new Depth(3, 7, 9));
 
-        assertThat(signings).hasValue(1);
-        assertThat(counted).hasValue(2);
-        assertThat(seen.getLast()).isEqualTo(seen.getFirst());
-        assertThat(seen.getLast().headers())
-                .containsKeys("Authorization", "Host", "X-amz-security-token", "X-amz-target");
+        assertThat(signings).hasValue(2);
+        assertThat(counted).hasValue(3);
+        assertThat(seen.getLast()).isEqualTo(seen.get(1));
+        assertThat(seen.getLast().body()).isEqualTo(seen.getFirst().body());
+        assertThat(seen.getLast().headers().get("X-amz-target")).containsExactly("AmazonSQS.GetQueueAttributes");
     }
 
     @Test
@@ -93,18 +87,29 @@ class DepthReaderTest {
         assertThat(seen.getLast().headers().get("Authorization"))
                 .singleElement()
                 .asString()
-                .contains("key2");
+                .contains("key3");
     }
 
     @ParameterizedTest
     @ValueSource(
-            strings = {"403 {}", "500 {}", "200 {}", "200 {\"Attributes\":{}}", "200 <html>", "200 ", "204 ", HANG_UP})
+            strings = {
+                "403 {}",
+                "500 {}",
+                "200 {}",
+                "200 {\"Attributes\":{}}",
+                "200 {\"Attributes\":{\"ApproximateNumberOfMessages\":\"many\"}}",
+                "200 <html>",
+                "200 ",
+                "204 ",
+                HANG_UP
+            })
     void anyOtherAnswerIsAskedForAgainThroughTheSdk(String fault) {
         faults.add(fault);
 
         assertThat(reader.read(NOW)).isEqualTo(new Depth(3, 7, 9));
         assertThat(reader.read(NOW)).isEqualTo(new Depth(4, 7, 9));
-        assertThat(signings).hasValue(2);
+
+        assertThat(signings).hasValue(4);
     }
 
     @Test
@@ -132,12 +137,9 @@ class DepthReaderTest {
 
     private void answer(HttpExchange exchange) throws IOException {
         try (exchange) {
-            Map<String, List<String>> headers = new HashMap<>(exchange.getRequestHeaders());
-            // HttpURLConnection adds these two after the request is signed.
-            headers.keySet().removeAll(Set.of("Accept", "Connection"));
             seen.add(new Seen(
                     exchange.getRequestMethod() + " " + exchange.getRequestURI(),
-                    headers,
+                    exchange.getRequestHeaders(),
                     new String(exchange.getRequestBody().readAllBytes(), UTF_8)));
             String answer = requireNonNullElse(faults.poll(), """
                 200 {"Attributes": {"ApproximateNumberOfMessages": "%d", "ApproximateNumberOfMessagesNotVisible": "7",
