@@ -26,7 +26,8 @@ public final class SqsErrors {
         return code(cause).startsWith("AccessDenied");
     }
 
-    static boolean mayPass(SdkException e) {
+    /** Whether the call failed on the way, on SQS's own side or for throttling, so that it is worth repeating. */
+    public static boolean mayPass(SdkException e) {
         return !(e instanceof AwsServiceException answer)
                 || answer.statusCode() >= 500
                 || answer.isThrottlingException()

@@ -16,7 +16,6 @@ import dev.queueworkers.worker.job.Settlement;
 import dev.queueworkers.worker.job.Text;
 import java.time.Duration;
 import java.util.Map;
-import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
@@ -24,6 +23,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.services.sqs.SqsClient;
 import software.amazon.awssdk.services.sqs.model.ChangeMessageVisibilityBatchRequestEntry;
 import software.amazon.awssdk.services.sqs.model.MessageSystemAttributeName;
@@ -51,6 +51,7 @@ public final class Queues {
     private final SqsClient sqs;
     private final Executor executor;
     private final Problems problems = new Problems();
+    private final ReceiveAttempts attempts = new ReceiveAttempts();
     private final Map<String, Batcher<SendMessageBatchRequestEntry, String>> sends = new ConcurrentHashMap<>();
     private final Map<String, Batcher<String, String>> deletes = new ConcurrentHashMap<>();
     private final Map<String, Batcher<ChangeMessageVisibilityBatchRequestEntry, String>> hides =
@@ -68,11 +69,11 @@ public final class Queues {
 
     public Event receive(Command.Receive receive) {
         String url = receive.queue().url();
-        // If the answer is lost, the SDK's retry gets the same message, which would else hold up its group unrun.
-        String attemptId = QueueNames.isFifo(url) ? UUID.randomUUID().toString() : null;
+        ReceiveAttempts.Attempt attempt =
+                QueueNames.isFifo(url) ? attempts.next(url, receive.visibilitySeconds(), System.nanoTime()) : null;
         try {
             var response = sqs.receiveMessage(request -> request.queueUrl(url)
-                    .receiveRequestAttemptId(attemptId)
+                    .receiveRequestAttemptId(attempt == null ? null : attempt.id())
                     .maxNumberOfMessages(receive.max())
                     .waitTimeSeconds(receive.queue().waitSeconds())
                     .visibilityTimeout(receive.visibilitySeconds())
@@ -83,6 +84,9 @@ public final class Queues {
                     receive.poll(),
                     response.messages().stream().map(SqsMessages::read).toList());
         } catch (RuntimeException e) {
+            if (attempt != null && e instanceof SdkException failure && SqsErrors.mayPass(failure)) {
+                attempts.lost(url, attempt);
+            }
             problems.failed(RECEIVE, url, e);
             return new Event.ReceiveFailed(receive.poll());
         }
