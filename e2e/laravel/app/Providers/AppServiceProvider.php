@@ -49,6 +49,9 @@ final class AppServiceProvider extends ServiceProvider
         if ($job instanceof Job) {
             $cause = isset($event->exception) ? ' ' . class_basename($event->exception) : '';
             Trace::record($job->resolveName(), $job->attempts(), $name . $cause);
+            if ($name === 'JobPopped' && $job->resolveName() === 'spoiled') {
+                throw new RuntimeException('the listener threw');
+            }
         } elseif (is_object($job) && method_exists($job, 'displayName')) {
             Trace::record($job->displayName(), 0, $name);
         }

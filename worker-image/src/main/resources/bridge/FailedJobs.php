@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace QueueWorkers\Bridge;
 
+use Illuminate\Contracts\Debug\ExceptionHandler;
 use Illuminate\Contracts\Foundation\Application;
 use Illuminate\Contracts\Queue\Job as JobContract;
 use Illuminate\Queue\Events\JobFailed;
@@ -48,7 +49,9 @@ final class FailedJobs
                 return true;
             }
             // A query's exception quotes its bindings, and so the body.
-            Log::line('cannot store a failed job: ' . Log::printable(Log::describe($e->getPrevious() ?? $e)));
+            $cause = $e->getPrevious() ?? $e;
+            $this->app->make(ExceptionHandler::class)->report($cause);
+            Log::line('cannot store a failed job: ' . Log::printable(get_class($cause) . ' ' . $cause->getCode()));
 
             return false;
         }

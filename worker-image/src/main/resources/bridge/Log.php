@@ -28,7 +28,8 @@ final class Log
     public static function attempt(string $job, float $since, string $outcome, string $error): void
     {
         $millis = (int) ((Slot::now() - $since) * 1000);
-        $cause = $error === '' ? '' : ' error=' . self::printable($error);
+        // What follows a colon is the application's own text, which may hold a payload or a credential.
+        $cause = $error === '' ? '' : ' error=' . self::printable(explode(': ', $error, 2)[0]);
         self::line("$job duration={$millis}ms outcome=$outcome$cause");
     }
 

@@ -45,7 +45,8 @@ final class Outcomes
         try {
             $reason = $job->decode($job->getRawBody()) ?? $this->overflow->resolve($job);
         } catch (\Throwable $e) {
-            $this->answer($job, 'RETRY', 'retry wait=10s', 'cannot read the overflow store: ' . Log::describe($e), 10);
+            $this->app->make(ExceptionHandler::class)->report($e);
+            $this->answer($job, 'RETRY', 'retry wait=10s', 'the overflow store threw ' . Log::describe($e), 10);
 
             return false;
         }
@@ -106,7 +107,7 @@ final class Outcomes
             $connection->flush(true);
             $this->app->make(ExceptionHandler::class)->report($e);
 
-            return 'the jobs that it dispatched could not be sent: ' . Log::describe($e);
+            return 'the jobs that it dispatched could not be sent, because of ' . Log::describe($e);
         }
     }
 

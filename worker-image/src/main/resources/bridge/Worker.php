@@ -111,6 +111,12 @@ final class Worker extends LaravelWorker
         return true;
     }
 
+    /** Laravel reports a JobPopped listener's exception and drops the job, which would then never be answered. */
+    protected function getNextJob($connection, $queue): ?Job
+    {
+        return parent::getNextJob($connection, $queue) ?? $this->job;
+    }
+
     protected function runJob($job, $connectionName, WorkerOptions $options): void
     {
         if ($job->delivery['task'] === 'TIME_OUT') {
@@ -127,7 +133,8 @@ final class Worker extends LaravelWorker
     private function serve(array $settings): void
     {
         $options = new WorkerOptions(self::NAME);
-        $options->memory = (int) ceil($settings['memoryLimitBytes'] / 1048576);
+        // Before Laravel 12, a limit of 0 is always exceeded.
+        $options->memory = (int) ceil($settings['memoryLimitBytes'] / 1048576) ?: PHP_INT_MAX;
         $options->maxJobs = $settings['maxJobs'];
         $connection = $settings['connection'];
         self::popUsing(self::NAME, function () use ($connection, $options): ?Job {
@@ -172,6 +179,9 @@ final class Worker extends LaravelWorker
         if (Slot::now() - $this->checkedAt > self::FRESH_SECONDS) {
             $this->pausedByCommand = $this->pausedAmong($names, $connection);
             $this->checkedAt = Slot::now();
+            if (method_exists($this, 'raisePausedQueueEvents')) {
+                $this->raisePausedQueueEvents($connection, $this->pausedByCommand);
+            }
         }
         $waiting = $running ? $this->pausedByCommand : $names;
         if ($waiting !== [] || $this->waiting !== [] || $this->delivery === null) {

@@ -52,7 +52,7 @@ class ProcessesTest {
     }
 
     @Test
-    void theLogHasOneLineForEachAttemptAndWhatTheJobPrints() {
+    void theLogHasWhatTheJobPrintsAndOneLineForEachAttemptButNoExceptionMessage() {
         queue.send(Bodies.dispatch("name: Chatty, steps: [throw, 'print:hello from the job']"));
 
         shop.awaitAttempts("Chatty", 1, 2);
@@ -65,7 +65,7 @@ class ProcessesTest {
                                 .satisfiesExactly(
                                         line -> assertThat(line)
                                                 .containsPattern(
-                                                        "^queue=default job=Chatty id=\\S+ attempt=1 duration=\\d+ms outcome=retry .*Chatty threw"),
+                                                        "^queue=default job=Chatty id=\\S+ attempt=1 duration=\\d+ms outcome=retry wait=0s error=RuntimeException$"),
                                         line -> assertThat(line)
                                                 .containsPattern(
                                                         "^queue=default job=Chatty id=\\S+ attempt=2 duration=\\d+ms outcome=done$")));

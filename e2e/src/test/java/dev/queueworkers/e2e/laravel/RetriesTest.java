@@ -102,6 +102,7 @@ class RetriesTest {
         }
         queue.awaitEmpty();
         assertThat(shop.state().attempts("unstorable")).containsExactly(1, 2, 3, 1, 2, 3);
+        assertThat(shop.log()).anyMatch(line -> line.matches("cannot store a failed job: PDOException \\w+"));
     }
 
     @Test
@@ -156,6 +157,14 @@ class RetriesTest {
         }
 
         shop.awaitAttempts("patient", 1);
+    }
+
+    @Test
+    void aJobRunsThoughAListenerThrowsAsItIsPopped() {
+        queue.send(Bodies.inbox("accept", "spoiled", ""));
+
+        State state = shop.awaitAttempts("spoiled", 1);
+        assertThat(state.of("spoiled")).map(State.Entry::event).contains("JobPopped");
     }
 
     /** Sends a job as it looks part of the way through a long backoff. */
