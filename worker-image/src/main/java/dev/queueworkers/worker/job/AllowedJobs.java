@@ -1,12 +1,18 @@
 package dev.queueworkers.worker.job;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Checks, without running any PHP, that a payload can make Laravel build only the listed classes. */
 final class AllowedJobs {
+    /** The field of a payload's data that Laravel unserializes. */
+    static final String COMMAND = "command";
+
+    /** The field of a payload that Laravel unserializes before the job runs. */
+    static final String CONTEXT = "illuminate:log:context";
+
     private static final String OBJECT_HANDLER = "Illuminate\\Queue\\CallQueuedHandler@call";
     private static final int MAX_NAME_LENGTH = 200;
 
@@ -23,29 +29,27 @@ final class AllowedJobs {
     }
 
     /** Why the payload may not run, if it may not. */
-    Optional<String> refuse(String job, JsonNode payload) {
-        JsonNode command = payload.path("data").path("command");
+    Optional<String> refuse(String job, JsonFields payload) {
+        JsonFields data = JsonFields.of(payload.json("data"), Set.of(COMMAND));
         if (job.equals(OBJECT_HANDLER)) {
-            if (!command.asText().startsWith("O:")) {
+            if (!data.string(COMMAND).startsWith("O:")) {
                 return Optional.of(
                         "the job's command is encrypted or missing, so it cannot be checked against allowedJobs");
             }
         } else if (!allowed.contains(job) && !allowed.contains(job.split("@", 2)[0])) {
             return Optional.of("the job " + Text.printable(job, MAX_NAME_LENGTH) + " is not in allowedJobs");
         }
-        // Laravel unserializes a payload's log context too, before the job runs.
-        return refuseObjectsIn(command).or(() -> refuseObjectsIn(payload.path("illuminate:log:context")));
+        return refuseObjectsIn(data, COMMAND).or(() -> refuseObjectsIn(payload, CONTEXT));
     }
 
-    /** Why the strings in this JSON may not be unserialized, if they may not. */
-    Optional<String> refuseObjectsIn(JsonNode json) {
-        if (!json.isTextual()) {
-            return json.valueStream()
-                    .flatMap(part -> refuseObjectsIn(part).stream())
-                    .findFirst();
-        }
+    /** Why the strings in this field may not be unserialized, if they may not. */
+    Optional<String> refuseObjectsIn(JsonFields json, String field) {
+        return json.searchStrings(field, this::refuseObjectsIn);
+    }
+
+    private Optional<String> refuseObjectsIn(String serialized) {
         return SERIALIZED_CLASS
-                .matcher(json.asText())
+                .matcher(serialized)
                 .results()
                 .filter(found -> found.group(1).equals("S") || !allowed.contains(found.group(2)))
                 .map(found -> found.group(1).equals("S")

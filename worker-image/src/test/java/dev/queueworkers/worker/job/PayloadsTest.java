@@ -87,7 +87,7 @@ class PayloadsTest {
     @Test
     void aRetriedPayloadIsNotWrappedTwice() {
         String first = accepted(S3_EVENT, WRAPPING);
-        assertThat(Payloads.of(first, WRAPPING, "another")).isEqualTo(new Payload.Accepted(first, IMPORT));
+        assertThat(Payloads.of(first, WRAPPING, "another")).isEqualTo(new Payload.Accepted(first));
     }
 
     @Test

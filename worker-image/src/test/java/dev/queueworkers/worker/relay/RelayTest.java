@@ -195,7 +195,7 @@ class RelayTest {
         assertThat(example.waitFor()).isZero();
         assertThat(receive()).hasSize(2).allSatisfy(message -> {
             assertThat(Payloads.of(message.body(), RuntimeConfig.Foreign.TRUSTED, "unused"))
-                    .isEqualTo(new Payload.Accepted(message.body(), "App\\Jobs\\SendReceipt@rawDispatch"));
+                    .isEqualTo(new Payload.Accepted(message.body()));
             assertThat(message.messageAttributes()).containsKey("source");
         });
     }
