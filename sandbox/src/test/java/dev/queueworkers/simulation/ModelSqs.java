@@ -20,6 +20,7 @@ final class ModelSqs {
     static final long ONE_WAY = 5 * MILLI;
 
     private static final class Stored {
+        String id;
         Work work;
         Map<String, Message.Attribute> attributes;
         int receives;
@@ -33,6 +34,7 @@ final class ModelSqs {
     private final Promises promises;
     private final Map<String, List<Stored>> queues = new HashMap<>();
     private final Map<String, List<Poll>> polls = new HashMap<>();
+    private long sent;
     long downUntil;
 
     ModelSqs(Timeline time, Promises promises) {
@@ -54,6 +56,7 @@ final class ModelSqs {
             return;
         }
         Stored stored = new Stored();
+        stored.id = "message-" + ++sent;
         stored.work = work;
         stored.attributes = attributes;
         messages(queue).add(stored);
@@ -116,7 +119,7 @@ final class ModelSqs {
                 stored.receipt = "receipt-" + time.nextId();
                 hide(queue, stored, poll.visibilitySeconds());
                 batch.add(new Message(
-                        stored.work.id,
+                        stored.id,
                         stored.receipt,
                         stored.work.id,
                         stored.attributes,

@@ -17,6 +17,8 @@ import java.util.List;
 
 /** The real engine, driven as in a pod. */
 final class RuntimeProcess implements PodProcess {
+    private static final long HEAP_BYTES = 230 << 20;
+
     private final World world;
     private final Timeline time;
     private final ModelPod pod;
@@ -66,7 +68,7 @@ final class RuntimeProcess implements PodProcess {
     }
 
     private void start() {
-        engine = new Engine(config, pod.uid);
+        engine = new Engine(config, pod.uid, HEAP_BYTES);
         tickAt = Engine.NEVER;
         if (world.bug != Bug.RESTARTED_RUNTIME_FORGETS_ITS_JOBS) {
             journal.forEach(start ->

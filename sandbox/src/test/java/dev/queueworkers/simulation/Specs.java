@@ -114,11 +114,13 @@ final class Specs {
                         TIMEOUT_SECONDS,
                         JOBS.tries(),
                         JOBS.backoffSeconds(),
-                        new RuntimeConfig.DeadLetter(ModelSqs.DEAD_LETTERS, 1000)))
+                        new RuntimeConfig.DeadLetter(ModelSqs.DEAD_LETTERS, 1000),
+                        false,
+                        RuntimeConfig.Foreign.TRUSTED))
                 .toList();
         return new ModelPod.Template(
                 shape,
-                new RuntimeConfig(pool.slotsPerPod(), GRACE_SECONDS, new RuntimeConfig.Http(80, "/"), configs),
+                new RuntimeConfig(pool.slotsPerPod(), GRACE_SECONDS, new RuntimeConfig.Http(80, "/"), configs, null),
                 image,
                 broken);
     }

@@ -78,7 +78,7 @@ public final class Training {
         RegionalSqs sqs = Main.sqs();
         runLaravelJobs(queues, pod, sqs);
 
-        String config = Json.write(new RuntimeConfig(2, 20, new RuntimeConfig.Http(port, "/job"), queues));
+        String config = Json.write(new RuntimeConfig(2, 20, new RuntimeConfig.Http(port, "/job"), queues, null));
         WorkerRuntime runtime = WorkerRuntime.start(Json.read(config, RuntimeConfig.class), pod, sqs::forMessages);
         if (!jobsLeft.await(60, TimeUnit.SECONDS)) {
             return WorkerRuntime.EXIT_NOT_DRAINED;

@@ -4,16 +4,19 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.queueworkers.protocol.Json;
 import dev.queueworkers.worker.job.Job;
-import java.util.Arrays;
+import java.io.IOException;
+import java.io.OutputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What a PHP process is asked to do with a message.
  *
+ * @param body in UTF-8, which for a running job takes less heap than a string may
  * @param reason why the body is no job, for the tasks that keep such a body
  * @param spentMillis how long the attempt has taken in another process
  */
-record Delivery(Task task, Job job, String body, @Nullable String reason, long spentMillis) {
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
+record Delivery(Task task, Job job, byte[] body, @Nullable String reason, long spentMillis) {
     enum Task {
         RUN,
         /** Retry or fail it as Laravel does on a timeout. */
@@ -34,13 +37,11 @@ record Delivery(Task task, Job job, String body, @Nullable String reason, long s
             int bytes) {}
 
     /** A line of JSON, then the body. */
-    byte[] encode() {
-        byte[] content = body.getBytes(UTF_8);
+    void writeTo(OutputStream out) throws IOException {
         var header = new Header(
-                task, job.queue().name(), job.message().id(), job.attempt(), reason, spentMillis, content.length);
-        byte[] line = (Json.write(header) + "\n").getBytes(UTF_8);
-        byte[] whole = Arrays.copyOf(line, line.length + content.length);
-        System.arraycopy(content, 0, whole, line.length, content.length);
-        return whole;
+                task, job.queue().name(), job.message().id(), job.attempt(), reason, spentMillis, body.length);
+        out.write((Json.write(header) + "\n").getBytes(UTF_8));
+        out.write(body);
+        out.flush();
     }
 }

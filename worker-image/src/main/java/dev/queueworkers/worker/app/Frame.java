@@ -14,6 +14,9 @@ record Frame(Type type, String error, long seconds, long tries, Set<String> paus
     /** The connection ended without a word from the supervisor, so the container has died. */
     static final Frame LOST = new Frame(Type.LOST, "the application's container stopped", 0, 0, Set.of());
 
+    /** The runtime hung up, on a line that was no frame, or was out of turn. */
+    static final Frame GARBLED = new Frame(Type.EXITED, "the process broke the bridge's protocol", 0, 0, Set.of());
+
     /** The two lines that nearly every job causes, parsed once. */
     private static final Map<String, Frame> USUAL = Stream.of(
                     "{\"type\":\"TAKEN\"}", "{\"type\":\"DONE\",\"error\":\"\",\"seconds\":0}")
@@ -50,7 +53,7 @@ record Frame(Type type, String error, long seconds, long tries, Set<String> paus
     Frame {
         requireNonNull(type, "type is missing");
         error = requireNonNullElse(error, "");
-        paused = requireNonNullElse(paused, Set.of());
+        paused = Set.copyOf(requireNonNullElse(paused, Set.of()));
     }
 
     static Frame parse(String line) {

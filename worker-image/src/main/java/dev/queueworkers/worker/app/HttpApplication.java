@@ -13,7 +13,6 @@ import java.time.Instant;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.hc.core5.http.ClassicHttpRequest;
 import org.apache.hc.core5.http.Header;
@@ -28,7 +27,6 @@ public final class HttpApplication implements Application {
     private static final int MAX_ATTRIBUTE_HEADERS_LENGTH = 6000;
 
     private static final Pattern TOKEN = Pattern.compile("[\\w.-]+");
-    private static final Pattern STATUS = Pattern.compile("HTTP \\d+");
     private static final Pattern SECONDS = Pattern.compile("\\d{1,18}");
 
     private final RuntimeConfig.Http http;
@@ -37,12 +35,6 @@ public final class HttpApplication implements Application {
     public HttpApplication(RuntimeConfig.Http http) {
         this.http = http;
         this.connections = new Connections(http.port());
-    }
-
-    /** An error without the application's answer, which may repeat the message's body. */
-    public static String withoutAnswer(String error) {
-        Matcher status = STATUS.matcher(error);
-        return status.lookingAt() ? status.group() : error;
     }
 
     @Override
@@ -57,7 +49,8 @@ public final class HttpApplication implements Application {
             answer = connections.exchange(request(job));
         } catch (Connections.NotConnectedException e) {
             return new Outcome.Refused();
-        } catch (IOException | HttpException e) {
+        } catch (IOException | HttpException | IllegalArgumentException e) {
+            // The last is how the library refuses some malformed answers.
             return new Outcome.Crashed("the application gave no answer: " + e.getMessage());
         }
         if (answer.status() / 100 == 2) {

@@ -1,5 +1,6 @@
 package dev.queueworkers.worker.app;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.queueworkers.protocol.RuntimeConfig;
@@ -68,7 +69,7 @@ public final class LaravelApplication implements Application {
         try {
             return switch (Payloads.of(
                     body, job.queue().foreign(), job.message().id())) {
-                case Payload.Accepted payload -> run(job, payload.json(), body);
+                case Payload.Accepted payload -> run(job, payload.json().getBytes(UTF_8), body);
                 case Payload.Rejected rejected -> reject(job, body, rejected.reason());
             };
         } catch (InterruptedException e) {
@@ -82,7 +83,7 @@ public final class LaravelApplication implements Application {
         processes.close();
     }
 
-    private Outcome run(Job job, String payload, String body) throws InterruptedException {
+    private Outcome run(Job job, byte[] payload, String body) throws InterruptedException {
         long start = System.nanoTime();
         Answer answer = deliver(new Delivery(Delivery.Task.RUN, job, payload, null, 0), PATIENCE);
         if (answer == null) {
@@ -107,11 +108,11 @@ public final class LaravelApplication implements Application {
 
     private Outcome reject(Job job, String body, String reason) throws InterruptedException {
         Delivery delivery = hasDeadLetters(job)
-                ? new Delivery(Delivery.Task.LOG, job, "", reason, 0)
+                ? new Delivery(Delivery.Task.LOG, job, new byte[0], reason, 0)
                 : new Delivery(
                         Delivery.Task.STORE,
                         job,
-                        RejectedBodies.wrap(body, job.message().id()),
+                        RejectedBodies.wrap(body, job.message().id()).getBytes(UTF_8),
                         reason,
                         0);
         Answer answer = deliver(delivery, PATIENCE);
@@ -155,15 +156,13 @@ public final class LaravelApplication implements Application {
                 job.queue().name(),
                 job.message().id(),
                 job.attempt(),
-                Text.printable(error, 300));
+                Text.loggable(error));
         return failed(job, error, false);
     }
 
     private static Outcome failed(Job job, String error, boolean stored) {
-        if (stored && !job.queue().ownRedrive()) {
-            return new Outcome.Failed(error, Outcome.Disposal.DELETE);
-        }
-        return new Outcome.Failed(error, hasDeadLetters(job) ? Outcome.Disposal.DEAD_LETTER : Outcome.Disposal.SHELVE);
+        boolean kept = stored && !job.queue().ownRedrive();
+        return new Outcome.Failed(error, kept ? Outcome.Disposal.DELETE : Outcome.Disposal.DEAD_LETTER);
     }
 
     private static boolean hasDeadLetters(Job job) {

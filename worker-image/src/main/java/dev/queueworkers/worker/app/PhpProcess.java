@@ -1,26 +1,42 @@
 package dev.queueworkers.worker.app;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.BufferedReader;
+import java.io.BufferedOutputStream;
 import java.io.IOException;
-import java.io.InputStreamReader;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.net.Socket;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.Consumer;
+import org.apache.hc.core5.http.MessageConstraintException;
+import org.apache.hc.core5.http.impl.io.SessionInputBufferImpl;
 import org.apache.hc.core5.io.Closer;
+import org.apache.hc.core5.util.CharArrayBuffer;
 
-/** The connection of one of the bridge's processes. */
+/**
+ * The connection of one of the bridge's processes. One that speaks out of turn, as after a job has forked it, is hung
+ * up on: its answer could else be taken for the next job's.
+ */
 final class PhpProcess {
-    private static final int BUFFER_CHARS = 512;
+    private static final int BUFFER_BYTES = 2048;
+    private static final int MAX_LINE_BYTES = 65_536;
+
+    private enum Turn {
+        IDLE,
+        OFFERED,
+        TAKEN,
+        LIMITED
+    }
 
     private final Socket socket;
     private final BlockingQueue<Frame> answers = new LinkedBlockingQueue<>();
+    private final OutputStream out;
+    private volatile Turn turn = Turn.IDLE;
     private volatile boolean taken;
 
-    PhpProcess(Socket socket) {
+    PhpProcess(Socket socket) throws IOException {
         this.socket = socket;
+        this.out = new BufferedOutputStream(socket.getOutputStream());
     }
 
     /** Reads until the process has ended. The listener hears of its readiness and its end before any job does. */
@@ -28,22 +44,24 @@ final class PhpProcess {
         Frame last = Frame.LOST;
         try (socket) {
             socket.setTcpNoDelay(true);
-            var lines = new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8), BUFFER_CHARS);
-            for (String line; (line = lines.readLine()) != null; ) {
-                Frame frame = Frame.parse(line);
+            InputStream in = socket.getInputStream();
+            var lines = new SessionInputBufferImpl(BUFFER_BYTES, MAX_LINE_BYTES);
+            // The bridge writes only ASCII.
+            for (var line = new CharArrayBuffer(64); lines.readLine(line, in) >= 0; line.clear()) {
+                Frame frame = Frame.parse(line.toString());
                 if (frame.isLast()) {
                     last = frame;
                     break;
                 } else if (frame.type() == Frame.Type.READY) {
                     listener.accept(frame);
-                } else if (frame.type() == Frame.Type.TAKEN) {
-                    taken = true;
                 } else {
-                    answers.add(frame);
+                    answer(frame);
                 }
             }
-        } catch (IOException | IllegalArgumentException _) {
-            // A connection that breaks, or ends in half a line, is lost like any other.
+        } catch (MessageConstraintException | IllegalArgumentException _) {
+            last = Frame.GARBLED;
+        } catch (IOException _) {
+            // A connection that breaks is lost like any other.
         }
         listener.accept(last);
         answers.add(last);
@@ -51,8 +69,9 @@ final class PhpProcess {
 
     void send(Delivery delivery) {
         taken = false;
+        turn = Turn.OFFERED;
         try {
-            socket.getOutputStream().write(delivery.encode());
+            delivery.writeTo(out);
         } catch (IOException _) {
             // The reader meets the same end, and it becomes the next answer.
         }
@@ -69,5 +88,23 @@ final class PhpProcess {
 
     void close() {
         Closer.closeQuietly(socket);
+    }
+
+    private void answer(Frame frame) {
+        boolean inTurn = switch (frame.type()) {
+            case TAKEN, DECLINED -> turn == Turn.OFFERED;
+            case LIMITS -> turn == Turn.TAKEN;
+            default -> turn == Turn.TAKEN || turn == Turn.LIMITED;
+        };
+        if (!inTurn) {
+            throw new IllegalArgumentException(frame.type() + " out of turn");
+        }
+        if (frame.type() == Frame.Type.TAKEN) {
+            taken = true;
+            turn = Turn.TAKEN;
+        } else {
+            turn = frame.type() == Frame.Type.LIMITS ? Turn.LIMITED : Turn.IDLE;
+            answers.add(frame);
+        }
     }
 }

@@ -22,6 +22,9 @@ public sealed interface Command {
     /** The job's deadline is not the one it started with. Needs no answer. */
     record MoveDeadline(Job job, long deadline) implements Command {}
 
+    /** The job may outlast its message's visibility, so a runtime that takes over must hide that. Needs no answer. */
+    record KeepReceipt(Job job, long hideUntil) implements Command {}
+
     /** The job has outlived its timeout. Needs no answer. */
     record MarkOverdue(Job job) implements Command {}
 

@@ -27,6 +27,7 @@ public final class Engine {
     private final List<Lane> lanes;
     private final Agenda agenda = new Agenda();
     private final Leases leases;
+    private final Heap heap;
     private final Scheduler scheduler;
     private Grant grant = Grant.NONE;
     private boolean listening;
@@ -34,12 +35,14 @@ public final class Engine {
     private long killAt = NEVER;
     private @Nullable String warning;
 
-    public Engine(RuntimeConfig config, String podUid) {
+    /** @param heapBytes the most that the JVM may use */
+    public Engine(RuntimeConfig config, String podUid, long heapBytes) {
         this.config = config;
         this.podUid = podUid;
         this.lanes = config.queues().stream().map(Lane::new).toList();
         this.leases = new Leases(agenda, isLaravel());
-        this.scheduler = new Scheduler(lanes, leases, agenda);
+        this.heap = new Heap(heapBytes, lanes, leases);
+        this.scheduler = new Scheduler(lanes, leases, heap, agenda);
     }
 
     public List<Command> on(Event event, long now) {
@@ -95,9 +98,12 @@ public final class Engine {
             problem =
                     "the application is not listening on port " + config.http().port();
         }
+        String risk = heap.isFullOfRunningJobs()
+                ? "large messages fill the runtime's memory, so slots may stay idle; raise its limit in worker.runtime.resources"
+                : warning;
         List<Report.Queue> queues = lanes.stream().map(lane -> lane.report(now)).toList();
         return new Report(
-                podUid, grant.epoch(), isReady(), isDraining(), wantsReplacement(), problem, warning, queues, Map.of());
+                podUid, grant.epoch(), isReady(), isDraining(), wantsReplacement(), problem, risk, queues, Map.of());
     }
 
     private void apply(Event event, long now) {
@@ -108,6 +114,8 @@ public final class Engine {
             case Event.Paused paused -> pause(paused.queues(), now);
             case Event.OwnTimeout own -> retime(own.job(), own.seconds(), now);
             case Event.Recovered job -> recover(job);
+            case Event.RecoveredReceipt job ->
+                leases.hideRecovered(lane(job.queue()), job.receipt(), job.hideUntil(), now);
             case Event.Received received -> scheduler.received(received.poll(), received.messages(), now);
             case Event.ReceiveFailed failed -> scheduler.receiveFailed(failed.poll(), now);
             case Event.Ended(long job, Outcome outcome) -> {
@@ -116,7 +124,7 @@ public final class Engine {
                 leases.ended(job, outcome, now);
             }
             case Event.Extended extended -> leases.extended(extended.job(), extended.succeeded(), now);
-            case Event.Settled settled -> leases.settled(settled.job());
+            case Event.Settled settled -> leases.settled(settled.job(), now);
             case Event.Drain _ -> {
                 killAt = Math.min(killAt, now + config.graceSeconds() * Nanos.SECOND);
                 agenda.wake(now);
@@ -172,13 +180,16 @@ public final class Engine {
     }
 
     private void recover(Event.Recovered job) {
-        for (Lane lane : lanes) {
-            if (lane.queue.name().equals(job.queue())) {
-                lane.recovered.add(job.until());
-                recoveredOverdue |= job.until() == NEVER;
-                agenda.wake(job.until());
-            }
-        }
+        lane(job.queue()).recovered.add(job.until());
+        recoveredOverdue |= job.until() == NEVER;
+        agenda.wake(job.until());
+    }
+
+    private Lane lane(String queue) {
+        return lanes.stream()
+                .filter(lane -> lane.queue.name().equals(queue))
+                .findFirst()
+                .orElseThrow();
     }
 
     private void sweep(long now) {

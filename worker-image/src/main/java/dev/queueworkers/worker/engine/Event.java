@@ -23,6 +23,9 @@ public sealed interface Event {
      */
     record Recovered(String queue, long until) implements Event {}
 
+    /** Such a job's message, which would reappear before the job's timeout ends. */
+    record RecoveredReceipt(String queue, String receipt, long hideUntil) implements Event {}
+
     /** The queues whose jobs the application wants to wait, though it is up. */
     record Paused(Set<String> queues) implements Event {}
 

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** Everything the engine knows of one queue. */
 final class Lane {
     private static final int MAX_ERROR_LENGTH = 300;
+    private static final long STUCK_AFTER = 10 * Nanos.SECOND;
 
     final RuntimeConfig.Queue queue;
     final boolean strict;
@@ -45,6 +46,8 @@ final class Lane {
     long resumedAt;
 
     private @Nullable Long lastStartAt;
+    private int unsettled;
+    private long settledAt;
     private long succeeded;
     private long retried;
     private long failed;
@@ -105,6 +108,17 @@ final class Lane {
         lastStartAt = now;
     }
 
+    void settling(long now) {
+        if (unsettled++ == 0) {
+            settledAt = now;
+        }
+    }
+
+    void settled(long now) {
+        unsettled--;
+        settledAt = now;
+    }
+
     void count(Outcome outcome) {
         if (outcome instanceof Outcome.Retry retry) {
             retried++;
@@ -120,11 +134,13 @@ final class Lane {
     }
 
     Report.Queue report(long now) {
+        // Outcomes that SQS will not take count as a waiting job, or the pool would scale to zero and rerun them.
+        int stuck = unsettled > 0 && now - settledAt > STUCK_AFTER ? 1 : 0;
         return new Report.Queue(
                 queue.name(),
                 running(),
                 held(),
-                buffer.size() + parked.size(),
+                buffer.size() + parked.size() + stuck,
                 Math.round(usage.busy(now) * 100) / 100.0 + recovered.size(),
                 usage.isMeasured() ? usage.meanRunNanos() / Nanos.MILLI : null,
                 lastStartAt == null ? null : (now - lastStartAt) / Nanos.MILLI,

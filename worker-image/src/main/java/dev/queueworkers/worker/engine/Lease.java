@@ -24,8 +24,8 @@ final class Lease {
     /** When the message next needs hiding for longer. */
     long extendAt;
 
-    /** While true the settlement is held back, since the extension could land after it and undo it. */
     boolean extending;
+    int refusedExtensions;
 
     @Nullable
     Settlement settlement;

@@ -12,7 +12,7 @@ import dev.queueworkers.worker.job.Settlements;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
-/** Takes each message through its life: waiting, running, kept hidden meanwhile, and settled. */
+/** Takes each message through its life: waiting, running, and judged. The {@link Settler} tells SQS. */
 final class Leases {
     private static final long HAND_BACK_AFTER = 2 * Nanos.SECOND;
 
@@ -25,8 +25,6 @@ final class Leases {
     /** How long past its timeout an application that stops its own jobs may take to do so. */
     private static final long STOPPING = 5 * Nanos.SECOND;
 
-    private static final long EXTEND_AHEAD = 7 * Nanos.SECOND;
-    private static final int MIN_EXTENSION_SECONDS = 60;
     private static final int SUSPECT_WAIT_SECONDS = 5;
 
     /** How long before the pod is killed an overdue job's attempt is stored, since nobody can do so afterwards. */
@@ -35,15 +33,17 @@ final class Leases {
     private final Agenda agenda;
     private final boolean applicationStopsJobs;
     private final Map<Long, Lease> all = new LinkedHashMap<>();
+    private final Replaced replaced = new Replaced();
+    private final Settler settler;
     private long bytes;
-    private int settling;
-    private long settlingBytes;
+    private long runningBytes;
     private int overdue;
     private boolean suspectRunning;
 
     Leases(Agenda agenda, boolean applicationStopsJobs) {
         this.applicationStopsJobs = applicationStopsJobs;
         this.agenda = agenda;
+        this.settler = new Settler(agenda);
     }
 
     boolean isEmpty() {
@@ -58,26 +58,37 @@ final class Leases {
         return bytes;
     }
 
-    /** Whether so much is waiting for SQS that no more should be received. */
+    long runningBytes() {
+        return runningBytes;
+    }
+
     boolean isBackedUp() {
-        return settling >= 1000 || settlingBytes >= 8 << 20;
+        return settler.isBackedUp();
     }
 
     void receive(Lane lane, Message message, long now) {
-        Job job = Job.of(agenda.nextId(), lane.queue, message);
-        Lease lease = new Lease(job, lane, now);
-        all.put(job.id(), lease);
-        bytes += job.bytes();
+        Job job = replaced.resume(Job.of(agenda.nextId(), lane.queue, message));
+        Lease lease = add(job, lane, now);
         lane.leases++;
         lane.messageBytes = Math.max(job.bytes(), lane.messageBytes - lane.messageBytes / 32);
-        hiddenFor(lease, lane.visibilitySeconds(), now);
-        if (job.progress().dueSeconds() > now / Nanos.SECOND) {
-            lease.phase = Lease.Phase.OVER;
-            settle(lease, lease.settlements(now).hop());
+        settler.hiddenFor(lease, lane.visibilitySeconds(), now);
+        if (replaced.hasFailed(message)) {
+            // Without the error this time, which may be what made the dead letter too long.
+            finish(lease, lease.settlements(now).fail(new Outcome.Failed(""), Retries.backoffSeconds(job)), now);
+        } else if (job.progress().dueSeconds() > now / Nanos.SECOND) {
+            finish(lease, lease.settlements(now).hop(), now);
         } else {
             lane.buffer.add(lease);
             agenda.wake(handBackAt(lease));
         }
+    }
+
+    /** Hides the message of an earlier runtime's job, whose slot is counted elsewhere. */
+    void hideRecovered(Lane lane, String receipt, long until, long now) {
+        Lease lease =
+                add(Job.of(agenda.nextId(), lane.queue, Message.of("unknown", receipt, "", Map.of(), 1)), lane, now);
+        lease.parked = true;
+        finish(lease, lease.settlements(now).hide((until - now) / Nanos.SECOND), now);
     }
 
     /** Starts the lane's next job, or hands it back if it may not run here now. Returns whether it started. */
@@ -93,16 +104,21 @@ final class Leases {
         lease.phase = Lease.Phase.RUNNING;
         lease.startedAt = now;
         lane.started(now);
-        agenda.add(new Command.Start(lease.job, lease.deadline() + (applicationStopsJobs ? STOPPING : 0)));
+        runningBytes += lease.job.bytes();
+        long deadline = lease.deadline() + (applicationStopsJobs ? STOPPING : 0);
+        agenda.add(new Command.Start(lease.job, deadline));
+        keepReceiptIfOutlasted(lease, deadline);
         agenda.wake(lease.deadline());
         return true;
     }
 
     /** Returns the job, which has this long from now. */
     Job retime(long job, long seconds, long now) {
-        Job running = get(job).job;
-        agenda.add(new Command.MoveDeadline(running, now + seconds * Nanos.SECOND + STOPPING));
-        return running;
+        Lease lease = get(job);
+        long deadline = now + seconds * Nanos.SECOND + STOPPING;
+        agenda.add(new Command.MoveDeadline(lease.job, deadline));
+        keepReceiptIfOutlasted(lease, deadline);
+        return lease.job;
     }
 
     void handBackAll(Lane lane, long now) {
@@ -118,6 +134,7 @@ final class Leases {
         Lane lane = lease.lane;
         lane.usage.stop(now - lease.startedAt, now);
         lane.unservedSince = now;
+        runningBytes -= lease.job.bytes();
         suspectRunning &= !Retries.isSuspect(lease.job);
         boolean wasOverdue = lease.overdue;
         overdue -= wasOverdue ? 1 : 0;
@@ -136,22 +153,13 @@ final class Leases {
 
     void extended(long job, boolean succeeded, long now) {
         Lease lease = get(job);
-        lease.extending = false;
-        if (lease.settlement != null) {
-            agenda.add(new Command.Settle(lease.job, lease.settlement));
-            return;
-        }
-        if (!succeeded) {
-            lease.extendAt = now + Nanos.SECOND;
-        }
-        agenda.wake(Math.max(now, lease.extendAt));
+        settler.extended(lease, succeeded, now);
+        forgetIfDone(lease);
     }
 
-    void settled(long job) {
+    void settled(long job, long now) {
         Lease lease = get(job);
-        lease.settled = true;
-        settling--;
-        settlingBytes -= lease.job.bytes();
+        settler.settled(lease, now);
         forgetIfDone(lease);
     }
 
@@ -178,27 +186,23 @@ final class Leases {
                 long untilDead = Math.max(0, killAt - now) / Nanos.SECOND + RuntimeConfig.VISIBILITY_MARGIN_SECONDS;
                 conclude(lease, timedOut(lease), untilDead, now);
             }
-            if (lease.settlement == null && !lease.extending && agenda.due(lease.extendAt, now)) {
-                extend(lease, now);
-            }
+            settler.extendIfDue(lease, now);
         }
     }
 
-    private void extend(Lease lease, long now) {
-        int wanted = Math.max(MIN_EXTENSION_SECONDS, lease.lane.visibilitySeconds());
-        int seconds = lease.settlements(now).hide(wanted).seconds();
-        if (seconds * Nanos.SECOND <= 2 * EXTEND_AHEAD) {
-            lease.extendAt = Engine.NEVER; // SQS's 12 hours are up.
-            return;
-        }
-        lease.extending = true;
-        hiddenFor(lease, seconds, now);
-        agenda.add(new Command.Extend(lease.job, seconds));
+    private Lease add(Job job, Lane lane, long now) {
+        Lease lease = new Lease(job, lane, now);
+        all.put(job.id(), lease);
+        bytes += job.bytes();
+        return lease;
     }
 
-    private void hiddenFor(Lease lease, int seconds, long now) {
-        lease.extendAt = now + seconds * Nanos.SECOND - EXTEND_AHEAD;
-        agenda.wake(lease.extendAt);
+    private void keepReceiptIfOutlasted(Lease lease, long deadline) {
+        if (deadline > lease.receivedAt + lease.lane.visibilitySeconds() * Nanos.SECOND) {
+            long margin = RuntimeConfig.VISIBILITY_MARGIN_SECONDS * Nanos.SECOND;
+            long latest = lease.receivedAt + Settlements.MAX_HIDDEN_SECONDS * Nanos.SECOND - margin;
+            agenda.add(new Command.KeepReceipt(lease.job, Math.min(deadline + margin, latest)));
+        }
     }
 
     private void conclude(Lease lease, Outcome outcome, long minWaitSeconds, long now) {
@@ -207,38 +211,36 @@ final class Leases {
         lease.lane.usage.measure(now - lease.startedAt);
         lease.lane.count(verdict);
         agenda.add(new Command.Log(job, now - lease.startedAt, verdict));
-        settle(
-                lease,
-                switch (verdict) {
-                    case Outcome.Done _ -> new Settlement.Delete();
-                    case Outcome.Retry retry ->
-                        lease.settlements(now)
-                                .retry(
-                                        Math.max(minWaitSeconds, retry.afterSeconds()),
-                                        retry.crashed() || outcome instanceof Outcome.Crashed);
-                    case Outcome.Failed failed ->
-                        lease.settlements(now).fail(failed, Math.max(minWaitSeconds, Retries.backoffSeconds(job)));
-                    case Outcome.Crashed _, Outcome.Refused _ ->
-                        throw new IllegalStateException("no verdict: " + verdict);
-                });
+        boolean crashed =
+                outcome instanceof Outcome.Crashed || (verdict instanceof Outcome.Retry retry && retry.crashed());
+        Settlement settlement = switch (verdict) {
+            case Outcome.Done _ -> new Settlement.Delete();
+            case Outcome.Retry retry ->
+                lease.settlements(now).retry(Math.max(minWaitSeconds, retry.afterSeconds()), crashed);
+            case Outcome.Failed failed ->
+                lease.settlements(now).fail(failed, Math.max(minWaitSeconds, Retries.backoffSeconds(job)));
+            case Outcome.Crashed _, Outcome.Refused _ -> throw new IllegalStateException("no verdict: " + verdict);
+        };
+        if (settlement instanceof Settlement.Copy && verdict instanceof Outcome.Retry) {
+            replaced.byRetry(job, crashed);
+        } else if (settlement instanceof Settlement.Copy) {
+            replaced.byDeadLetter(job);
+        }
+        settler.settle(lease, settlement, now);
     }
 
     private void handBack(Lease lease, int waitSeconds, long now) {
-        lease.phase = Lease.Phase.OVER;
-        settle(lease, lease.settlements(now).handBack(waitSeconds));
+        finish(lease, lease.settlements(now).handBack(waitSeconds), now);
     }
 
-    private void settle(Lease lease, Settlement settlement) {
-        lease.settlement = settlement;
-        settling++;
-        settlingBytes += lease.job.bytes();
-        if (!lease.extending) {
-            agenda.add(new Command.Settle(lease.job, settlement));
-        }
+    /** Settles a message that does not run here. */
+    private void finish(Lease lease, Settlement settlement, long now) {
+        lease.phase = Lease.Phase.OVER;
+        settler.settle(lease, settlement, now);
     }
 
     private void forgetIfDone(Lease lease) {
-        if (lease.settled && lease.phase == Lease.Phase.OVER) {
+        if (lease.settled && !lease.extending && lease.phase == Lease.Phase.OVER) {
             all.remove(lease.job.id());
             bytes -= lease.job.bytes();
             lease.lane.leases -= lease.parked ? 0 : 1;

@@ -45,6 +45,10 @@ final class Polls {
         return expected;
     }
 
+    int lapsed() {
+        return asked - expected;
+    }
+
     boolean hasBacklog() {
         return backlog;
     }

@@ -16,22 +16,26 @@ import org.jspecify.annotations.Nullable;
  */
 final class Scheduler {
     private static final int MAX_BATCH = 10;
-    private static final long SHORT_JOB = 250 * Nanos.MILLI;
+    /** A message that waits for a longer job would risk being handed back, to save a round trip that hardly counts. */
+    private static final long SHORT_JOB = Nanos.SECOND;
+
     private static final long MAX_WORK_AHEAD = 500 * Nanos.MILLI;
     private static final int MAX_JOBS_AHEAD = 400;
     private static final int MAX_BYTES_AHEAD = 4 << 20;
 
-    /** A message's size is unknown until it is here, and the heap must hold this many of the largest. */
-    private static final int MAX_ON_THEIR_WAY = 100;
-
     private final List<Lane> lanes;
     private final Leases leases;
+    private final Heap heap;
     private final Agenda agenda;
     private final Map<Long, Lane> pollers = new HashMap<>();
 
-    Scheduler(List<Lane> lanes, Leases leases, Agenda agenda) {
+    /** The lane after the last to be polled, so that none keeps all the room in the heap to itself. */
+    private int firstToPoll;
+
+    Scheduler(List<Lane> lanes, Leases leases, Heap heap, Agenda agenda) {
         this.lanes = lanes;
         this.leases = leases;
+        this.heap = heap;
         this.agenda = agenda;
     }
 
@@ -57,6 +61,7 @@ final class Scheduler {
     }
 
     void fill(int slots, long now) {
+        heap.recount();
         int free = slots;
         boolean contested = false;
         for (Lane lane : lanes) {
@@ -81,9 +86,10 @@ final class Scheduler {
                 forfeitUnusedShares(lane, now);
             }
         }
-        for (Lane lane : lanes) {
-            if (mayPoll(lane, now)) {
-                poll(lane, now);
+        for (int i = firstToPoll, end = i + lanes.size(); i < end; i++) {
+            Lane lane = lanes.get(i % lanes.size());
+            if (mayPoll(lane, now) && poll(lane, now)) {
+                firstToPoll = (i + 1) % lanes.size();
             }
         }
         for (Lane lane : lanes) {
@@ -109,7 +115,10 @@ final class Scheduler {
         if (!lane.parked.isEmpty()) {
             return true;
         }
-        if (!lane.strict && (!lane.buffer.isEmpty() || lane.promised < lane.polls.expected())) {
+        if (!lane.strict && !lane.buffer.isEmpty()) {
+            return heap.mayStart(lane.buffer.getFirst().job);
+        }
+        if (!lane.strict && lane.promised < lane.polls.expected()) {
             return true;
         }
         // An idle queue is asked for one message, since the slots may all be taken by the time it answers.
@@ -117,17 +126,18 @@ final class Scheduler {
     }
 
     private boolean mayPoll(Lane lane, long now) {
-        return !lane.paused && lane.polls.mayOpen(now) && !leases.isBackedUp();
+        return !lane.paused && lane.polls.mayOpen(now) && !leases.isBackedUp() && heap.room(lane) > 0;
     }
 
-    private void poll(Lane lane, long now) {
+    /** Returns whether it opened any. */
+    private boolean poll(Lane lane, long now) {
         int have = lane.strict ? 0 : lane.buffer.size() + lane.polls.asked();
         int refillBelow = lane.promised;
         int fillTo = lane.promised;
         double run = lane.usage.expectedRunNanos(now);
-        if (!lane.strict && lane.polls.hasBacklog() && run <= SHORT_JOB && !isOutranked(lane)) {
+        if (!lane.strict && lane.polls.hasBacklog() && run < SHORT_JOB && !isOutranked(lane)) {
             double jobsPerNano = Math.min(lane.granted.limit(), lane.usage.running() + lane.promised) / run;
-            int ahead = (int) Math.min(MAX_JOBS_AHEAD, jobsPerNano * MAX_WORK_AHEAD);
+            int ahead = (int) Math.min(MAX_JOBS_AHEAD, Math.ceil(jobsPerNano * MAX_WORK_AHEAD));
             int fits = Math.max(0, lane.buffer.size() + roomInBytes() / Math.max(1, lane.messageBytes));
             fillTo += Math.min(ahead, fits);
             int inTwoRoundTrips = (int) Math.ceil(jobsPerNano * 2 * lane.polls.roundTrip());
@@ -137,10 +147,11 @@ final class Scheduler {
                     fillTo - roomForABatch, refillBelow + Math.min(inTwoRoundTrips, MAX_JOBS_AHEAD - MAX_BATCH));
         }
         int batch = QueueNames.isFifo(lane.queue.url()) ? 1 : MAX_BATCH;
+        int had = have;
         while (have < refillBelow && lane.polls.mayOpen(now)) {
             int max = Math.min(batch, fillTo - have);
-            if (have + max > lane.promised && onTheirWay(lane) + max > MAX_ON_THEIR_WAY) {
-                max = lane.promised - have;
+            if (max > heap.room(lane)) {
+                max = (int) Math.min(heap.room(lane), lane.promised - have);
             }
             if (max <= 0) {
                 break;
@@ -149,17 +160,10 @@ final class Scheduler {
             pollers.put(id, lane);
             lane.polls.open(id, max, now, agenda);
             agenda.add(new Command.Receive(id, lane.queue, max, lane.visibilitySeconds()));
+            heap.recount();
             have += max;
         }
-    }
-
-    /** Other queues' lapsed polls are left out, or an idle queue would slow a busy one. */
-    private int onTheirWay(Lane to) {
-        int messages = 0;
-        for (Lane lane : lanes) {
-            messages += lane == to ? lane.polls.asked() : lane.polls.expected();
-        }
-        return messages;
+        return have > had;
     }
 
     private int roomInBytes() {

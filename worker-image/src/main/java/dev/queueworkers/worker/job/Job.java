@@ -1,5 +1,6 @@
 package dev.queueworkers.worker.job;
 
+import dev.queueworkers.dispatcher.Batcher;
 import dev.queueworkers.protocol.RuntimeConfig;
 import java.util.Collections;
 import java.util.Map;
@@ -26,7 +27,11 @@ public record Job(
     /** On a dead letter: why it failed. */
     public static final String ERROR_ATTRIBUTE = "queueworkers.error";
 
-    static final int MAX_BYTES = 1_048_576;
+    public static final int MAX_BYTES = Batcher.MAX_BYTES;
+
+    /** The limit of a queue that was made before SQS raised it, and has since been adopted. */
+    private static final int OLD_MAX_BYTES = 262_144;
+
     static final int MAX_ATTRIBUTES = 10;
 
     public static Job of(long id, RuntimeConfig.Queue queue, Message message) {
@@ -40,9 +45,19 @@ public record Job(
         }
         boolean carries = queue.policy() == RuntimeConfig.Policy.COUNTED
                 && attributes.size() < MAX_ATTRIBUTES
-                && bytes + Progress.MAX_BYTES <= MAX_BYTES;
+                && (spareBytes(bytes) >= Progress.MAX_BYTES
+                        || message.attributes().containsKey(Progress.ATTRIBUTE));
         Progress progress = carries ? Progress.of(message) : new Progress(Math.max(1, message.receiveCount()), 0, 0);
         return new Job(id, queue, message, Collections.unmodifiableMap(attributes), bytes, carries, progress);
+    }
+
+    /** How much a copy may add to a message of this size, and be no likelier to be refused. */
+    static int spareBytes(int bytes) {
+        return (bytes <= OLD_MAX_BYTES ? OLD_MAX_BYTES : MAX_BYTES) - bytes;
+    }
+
+    public Job with(Progress made) {
+        return new Job(id, queue, message, attributes, bytes, carriesProgress, made);
     }
 
     public int attempt() {

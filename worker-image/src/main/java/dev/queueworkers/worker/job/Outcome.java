@@ -24,14 +24,12 @@ public sealed interface Outcome {
 
     /** What becomes of a failed job's message. */
     enum Disposal {
-        /** On an external queue, it is left to that queue's redrive policy. */
+        /** On an external queue, it is left to that queue's redrive policy, or with none, hidden for a long time. */
         DEAD_LETTER,
         /** It was left to that policy before, and is not counted again. */
         ALREADY_LEFT,
         /** The application has kept the job. */
-        DELETE,
-        /** Nothing can keep it but its queue, where it stays hidden for a long time. */
-        SHELVE
+        DELETE
     }
 
     /** The application took the job and went away without an answer. */

@@ -35,6 +35,11 @@ public record Progress(int attempt, int crashes, long dueSeconds) {
                 : FIRST;
     }
 
+    /** After one more run. The counts stop where the attribute's digits do. */
+    public Progress next(boolean crashed) {
+        return new Progress(Math.min(attempt + 1, 999_999_999), Math.min(crashes + (crashed ? 1 : 0), 99_999_999), 0);
+    }
+
     Message.Attribute toAttribute() {
         return new Message.Attribute("String", ProgressAttribute.value(attempt, crashes, dueSeconds));
     }

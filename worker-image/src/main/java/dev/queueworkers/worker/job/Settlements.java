@@ -35,16 +35,12 @@ public final class Settlements {
         if (!job.carriesProgress()) {
             return hide(waitSeconds);
         }
-        return delayedCopy(
-                job.attempt() + 1,
-                job.progress().crashes() + (crashed ? 1 : 0),
-                Math.min(waitSeconds, MAX_WAIT_SECONDS));
+        return delayedCopy(job.progress().next(crashed), Math.min(waitSeconds, MAX_WAIT_SECONDS));
     }
 
     /** The next leg of a wait that is longer than one SQS delay. */
     public Settlement hop() {
-        return delayedCopy(
-                job.attempt(), job.progress().crashes(), job.progress().dueSeconds() - nowSeconds);
+        return delayedCopy(job.progress(), job.progress().dueSeconds() - nowSeconds);
     }
 
     /** @param waitSeconds how long the message stays hidden if it must be left to its queue's own redrive policy */
@@ -52,17 +48,17 @@ public final class Settlements {
         return switch (failure.disposal()) {
             case DEAD_LETTER, ALREADY_LEFT -> deadLetter(failure.error(), waitSeconds);
             case DELETE -> new Settlement.Delete();
-            case SHELVE -> hide(SHELVED_SECONDS);
         };
     }
 
     private Settlement deadLetter(String error, long waitSeconds) {
         RuntimeConfig.DeadLetter deadLetter = job.queue().deadLetter();
         if (deadLetter == null) {
-            return hide(waitSeconds);
+            // With no policy to move it, a short wait would run a failed job over and over until it expires.
+            return hide(job.queue().ownRedrive() ? waitSeconds : Math.max(waitSeconds, SHELVED_SECONDS));
         }
         Map<String, Message.Attribute> attributes = new TreeMap<>(job.attributes());
-        String reason = Text.printable(error, Math.min(MAX_ERROR_LENGTH, Job.MAX_BYTES - job.bytes() - ERROR_OVERHEAD));
+        String reason = Text.printable(error, Math.min(MAX_ERROR_LENGTH, Job.spareBytes(job.bytes()) - ERROR_OVERHEAD));
         if (attributes.size() < Job.MAX_ATTRIBUTES && !reason.isEmpty()) {
             attributes.put(Job.ERROR_ATTRIBUTE, new Message.Attribute("String", reason));
         }
@@ -86,11 +82,11 @@ public final class Settlements {
         return new Settlement.Hide((int) Math.max(0, Math.min(seconds, left)));
     }
 
-    private Settlement delayedCopy(int attempt, int crashes, long waitSeconds) {
+    private Settlement delayedCopy(Progress progress, long waitSeconds) {
         long wait = Math.max(waitSeconds, 0);
         long due = wait > MAX_DELAY_SECONDS ? nowSeconds + wait : 0;
         Map<String, Message.Attribute> attributes = new TreeMap<>(job.attributes());
-        attributes.put(Progress.ATTRIBUTE, new Progress(attempt, crashes, due).toAttribute());
+        attributes.put(Progress.ATTRIBUTE, new Progress(progress.attempt(), progress.crashes(), due).toAttribute());
         return new Settlement.Copy(job.queue().url(), attributes, (int) Math.min(wait, MAX_DELAY_SECONDS), hide(wait));
     }
 }

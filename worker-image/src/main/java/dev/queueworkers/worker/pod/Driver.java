@@ -15,10 +15,12 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import software.amazon.awssdk.services.sqs.SqsClient;
@@ -161,6 +163,8 @@ final class Driver implements AutoCloseable {
             journal.moveDeadline(overdue.job(), Engine.NEVER);
         } else if (command instanceof Command.MoveDeadline moved) {
             journal.moveDeadline(moved.job(), moved.deadline());
+        } else if (command instanceof Command.KeepReceipt keep) {
+            journal.keepReceipt(keep.job(), keep.hideUntil());
         } else if (command instanceof Command.Log log) {
             meter.attempted(log.job(), Duration.ofNanos(log.runNanos()), Instant.ofEpochSecond(0, now));
             if (!application.logsJobs()) {
@@ -172,7 +176,7 @@ final class Driver implements AutoCloseable {
     private void carryOut(Command command) {
         switch (command) {
             case Command.Receive receive -> spawn(() -> tell(queues.receive(receive)));
-            case Command.Start start -> spawn(() -> runJobsFrom(start.job()));
+            case Command.Start start -> runJobsFrom(start.job());
             case Command.Extend extend -> spawn(() -> tell(queues.extend(extend)));
             case Command.Settle settle -> queues.settle(settle, this::tell);
             case Command.MarkOverdue(Job job) ->
@@ -180,22 +184,31 @@ final class Driver implements AutoCloseable {
                         "queue={} id={} has outlived its timeout; asking for a new pod",
                         job.queue().name(),
                         job.message().id());
-            case Command.MoveDeadline _, Command.Log _ -> {}
+            case Command.MoveDeadline _, Command.KeepReceipt _, Command.Log _ -> {}
         }
     }
 
+    /** The thread may live through many jobs, so it must not keep hold of the first one's body. */
     private void runJobsFrom(Job first) {
-        for (Job job = first; job != null; ) {
-            List<Command> commands = apply(new Event.Ended(job.id(), application.run(job)));
-            job = null;
-            for (Command command : commands) {
-                if (job == null && command instanceof Command.Start next) {
-                    job = next.job();
-                } else {
-                    carryOut(command);
-                }
+        var next = new AtomicReference<@Nullable Job>(first);
+        spawn(() -> {
+            for (Job job; (job = next.getAndSet(null)) != null; ) {
+                next.set(run(job));
+            }
+        });
+    }
+
+    /** Returns the job that takes its slot, if one does at once. */
+    private @Nullable Job run(Job job) {
+        Job next = null;
+        for (Command command : apply(new Event.Ended(job.id(), application.run(job)))) {
+            if (next == null && command instanceof Command.Start start) {
+                next = start.job();
+            } else {
+                carryOut(command);
             }
         }
+        return next;
     }
 
     private void keepTime() throws InterruptedException {

@@ -1,6 +1,5 @@
 package dev.queueworkers.worker.pod;
 
-import dev.queueworkers.worker.app.HttpApplication;
 import dev.queueworkers.worker.engine.Command;
 import dev.queueworkers.worker.job.Job;
 import dev.queueworkers.worker.job.Outcome;
@@ -8,6 +7,8 @@ import dev.queueworkers.worker.job.Text;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -16,15 +17,30 @@ final class JobLog {
     private static final Logger JOBS = LoggerFactory.getLogger("job");
     private static final long GATHER_MILLIS = 10;
 
-    private final BlockingQueue<String> lines = new LinkedBlockingQueue<>();
+    /** A log that nobody reads must not fill the heap. */
+    static final int MAX_WAITING = 20_000;
+
+    private final BlockingQueue<String> lines = new LinkedBlockingQueue<>(MAX_WAITING);
+    private final AtomicLong dropped = new AtomicLong();
+    private final Consumer<String> out;
+
+    JobLog() {
+        this(JOBS::info);
+    }
+
+    JobLog(Consumer<String> out) {
+        this.out = out;
+    }
 
     void add(Command.Log attempt) {
-        lines.add(line(attempt));
+        if (!lines.offer(line(attempt))) {
+            dropped.incrementAndGet();
+        }
     }
 
     void keepWriting() throws InterruptedException {
         while (true) {
-            JOBS.info(lines.take());
+            out.accept(lines.take());
             flush();
             Thread.sleep(GATHER_MILLIS);
         }
@@ -32,22 +48,23 @@ final class JobLog {
 
     synchronized void flush() {
         for (String line; (line = lines.poll()) != null; ) {
-            JOBS.info(line);
+            out.accept(line);
+        }
+        long count = dropped.getAndSet(0);
+        if (count > 0) {
+            out.accept(count + " attempts were not logged, since the log could not keep up");
         }
     }
 
     private static String line(Command.Log log) {
         String outcome = switch (log.outcome()) {
-            case Outcome.Retry retry -> "retry wait=" + retry.afterSeconds() + "s error=" + loggable(retry.error());
-            case Outcome.Failed failed -> "failed error=" + loggable(failed.error());
+            case Outcome.Retry retry ->
+                "retry wait=" + retry.afterSeconds() + "s error=" + Text.loggable(retry.error());
+            case Outcome.Failed failed -> "failed error=" + Text.loggable(failed.error());
             default -> "done";
         };
         Job job = log.job();
         return "queue=" + job.queue().name() + " id=" + job.message().id() + " attempt=" + job.attempt() + " duration="
                 + TimeUnit.NANOSECONDS.toMillis(log.runNanos()) + "ms outcome=" + outcome;
-    }
-
-    private static String loggable(String error) {
-        return Text.printable(HttpApplication.withoutAnswer(error), 300);
     }
 }

@@ -48,7 +48,7 @@ public final class WorkerRuntime implements AutoCloseable {
                 ? new HttpApplication(config.http())
                 : new LaravelApplication(config, pod.bridgeDirectory());
         driver = new Driver(
-                new Engine(config, pod.uid()),
+                new Engine(config, pod.uid(), Runtime.getRuntime().maxMemory()),
                 new Journal(pod.journalDirectory(), config),
                 application,
                 new Meter(config.queues()),

@@ -17,6 +17,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class AttemptsTest {
     private static Outcome failing(Job job) {
@@ -65,6 +67,49 @@ class AttemptsTest {
     }
 
     @Test
+    void aBodyThatFillsAQueueOfTheOldLimitIsRetriedByVisibilityAndDeadLetteredAsItIs() {
+        World world = new World(counted("a"));
+        world.outcome = AttemptsTest::failing;
+        world.refusesCopy = copy -> !copy.attributes().isEmpty();
+        world.store("a", "x".repeat(256 << 10), Map.of(), 0);
+        world.grant(1);
+        world.pass(60 * SECOND);
+        assertThat(world.runs.stream().map(World.Run::attempt)).containsExactly(1, 2, 3);
+        assertThat(world.commands(Command.Settle.class)).hasSize(3);
+        assertThat(world.messages("dead")).hasSize(1);
+    }
+
+    @Test
+    void aJobWhoseCopiesAreRefusedStillRunsOutOfTries() {
+        World world = new World(counted("a"));
+        world.outcome = AttemptsTest::failing;
+        world.refusesCopy = copy -> !copy.attributes().isEmpty();
+        world.send("a", 1);
+        world.grant(1);
+        world.pass(60 * SECOND);
+        assertThat(world.runs).extracting(World.Run::attempt).containsExactly(1, 2, 3);
+        assertThat(world.messages("dead")).hasSize(1);
+        assertThat(world.report().queues().getFirst().failed()).isOne();
+    }
+
+    @Test
+    void whileSendingIsDeniedAFailedJobStaysHiddenAndCountsAsWaiting() {
+        World world = new World(counted("a"));
+        world.outcome = job -> job.attempt() == 1 ? failing(job) : new Outcome.Done();
+        world.sendsDenied = true;
+        world.send("a", 1);
+        world.grant(1);
+        world.pass(3600 * SECOND);
+        assertThat(world.runs).hasSize(1);
+        assertThat(world.report().queues().getFirst().buffered()).isOne();
+        world.sendsDenied = false;
+        world.pass(10 * SECOND);
+        assertThat(world.runs).extracting(World.Run::attempt).containsExactly(1, 2);
+        assertThat(world.messages("a")).isEmpty();
+        assertThat(world.report().queues().getFirst().buffered()).isZero();
+    }
+
+    @Test
     void refusalsAndHandBacksSpendNoAttemptAndNeverDeadLetter() {
         World world = new World(counted("a"));
         world.outcome = _ -> new Outcome.Refused();
@@ -98,17 +143,27 @@ class AttemptsTest {
         assertThat(world.runs).filteredOn(run -> run.body().equals("poison")).hasSize(Retries.MAX_CRASHES);
     }
 
-    @Test
-    void anExternalQueuesFailedJobIsLeftInIt() {
-        World world =
-                new World(new RuntimeConfig.Queue("a", "a", RuntimeConfig.Policy.STRICT, 20, 60, 1, List.of(30), null));
+    @ParameterizedTest
+    @CsvSource({"true, 30", "false, 3600"})
+    void anExternalQueuesFailedJobIsLeftInItAndRestsIfNothingWillMoveIt(boolean ownRedrive, int hiddenSeconds) {
+        World world = new World(new RuntimeConfig.Queue(
+                "a",
+                "a",
+                RuntimeConfig.Policy.STRICT,
+                20,
+                60,
+                1,
+                List.of(30),
+                null,
+                ownRedrive,
+                RuntimeConfig.Foreign.TRUSTED));
         world.outcome = AttemptsTest::failing;
         world.send("a", 1);
         world.grant(1);
         world.pass(10 * SECOND);
         assertThat(world.commands(Command.Settle.class))
                 .extracting(Command.Settle::settlement)
-                .containsExactly(new Settlement.Hide(30));
+                .containsExactly(new Settlement.Hide(hiddenSeconds));
         assertThat(world.report().queues().getFirst().failed()).isOne();
     }
 

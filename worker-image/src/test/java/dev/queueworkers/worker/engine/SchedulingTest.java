@@ -11,6 +11,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class SchedulingTest {
     @Test
@@ -79,18 +81,17 @@ class SchedulingTest {
         assertThat(world.messages("a").size()).isZero();
     }
 
-    @Test
-    void largeMessagesAfterManySmallOnesDoNotFillTheHeap() {
+    @ParameterizedTest
+    @CsvSource({"300, 1", "300, 8", "900, 1", "900, 4"})
+    void jobsOfUnderASecondDoNotWaitForARoundTrip(int millis, int slots) {
         World world = new World(counted("a"));
+        world.roundTrip = 50 * MILLI;
+        world.length = _ -> millis * MILLI;
         world.send("a", 2000);
-        String body = "x".repeat(1_000_000);
-        IntStream.range(0, 200).forEach(_ -> world.store("a", body, Map.of(), 0));
-        world.length = job -> job.bytes() > 1000 ? SECOND : MILLI / 10;
-        world.grant(8);
-        world.pass(SECOND);
-        assertThat(world.messages("a"))
-                .filteredOn(stored -> stored.receives > 0)
-                .hasSizeBetween(8, 108);
+        world.grant(slots);
+        world.pass(60 * SECOND);
+        assertThat(world.slotTime.get("a") / (60.0 * SECOND * slots)).isGreaterThan(0.97);
+        assertThat(world.handBacks()).isBetween(-(long) slots, 0L);
     }
 
     @Test

@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 
 /** An engine among models of SQS and an application, in simulated time. It checks the standing promises at each step. */
@@ -23,7 +24,11 @@ final class World {
     static final long MILLI = Nanos.MILLI;
     static final long SECOND = Nanos.SECOND;
 
+    /** A little less than the default memory limit gives. */
+    static final long HEAP_BYTES = 230 << 20;
+
     static final class Stored {
+        String id;
         String body;
         Map<String, Message.Attribute> attributes = Map.of();
         int receives;
@@ -42,6 +47,8 @@ final class World {
     ToLongFunction<Job> length = _ -> 10 * MILLI;
     Function<Job, Outcome> outcome = _ -> new Outcome.Done();
     BooleanSupplier receiveFails = () -> false;
+    Predicate<Settlement.Copy> refusesCopy = _ -> false;
+    boolean sendsDenied;
     long roundTrip = 10 * MILLI;
     long now = 1_800_000_000 * SECOND;
 
@@ -57,8 +64,8 @@ final class World {
     private Report last;
 
     World(RuntimeConfig.Queue... queues) {
-        config = new RuntimeConfig(64, 90, new RuntimeConfig.Http(8080, "/"), List.of(queues));
-        engine = new Engine(config, "pod");
+        config = new RuntimeConfig(64, 90, new RuntimeConfig.Http(8080, "/"), List.of(queues), null);
+        engine = new Engine(config, "pod", HEAP_BYTES);
         last = report();
         tell(new Event.Listening(true));
     }
@@ -69,7 +76,16 @@ final class World {
 
     static RuntimeConfig.Queue queue(String name, RuntimeConfig.Policy policy, int tries) {
         return new RuntimeConfig.Queue(
-                name, name, policy, 20, 60, tries, List.of(1, 5), new RuntimeConfig.DeadLetter("dead", 10));
+                name,
+                name,
+                policy,
+                20,
+                60,
+                tries,
+                List.of(1, 5),
+                new RuntimeConfig.DeadLetter("dead", 10),
+                false,
+                RuntimeConfig.Foreign.TRUSTED);
     }
 
     void grant(int slots, Grant.Queue... granted) {
@@ -88,6 +104,7 @@ final class World {
 
     Stored store(String queue, String body, Map<String, Message.Attribute> attributes, long delay) {
         Stored stored = new Stored();
+        stored.id = "m" + ++serial;
         stored.body = body;
         stored.attributes = attributes;
         messages(queue).add(stored);
@@ -151,11 +168,15 @@ final class World {
             case Command.Start start -> start(start.job());
             case Command.Extend(Job job, int seconds) ->
                 after(roundTrip, () -> {
-                    hide(stored(job), seconds * SECOND);
-                    tell(new Event.Extended(job.id(), true));
+                    boolean exists = messages(job.queue().url())
+                            .contains(byReceipt.get(job.message().receipt()));
+                    if (exists) {
+                        hide(stored(job), seconds * SECOND);
+                    }
+                    tell(new Event.Extended(job.id(), exists));
                 });
             case Command.Settle(Job job, Settlement settlement) -> after(roundTrip, () -> settle(job, settlement));
-            case Command.Log _, Command.MarkOverdue _, Command.MoveDeadline _ -> {}
+            case Command.Log _, Command.MarkOverdue _, Command.MoveDeadline _, Command.KeepReceipt _ -> {}
         }
     }
 
@@ -195,7 +216,7 @@ final class World {
         stored.visibleAt = now + receive.visibilitySeconds() * SECOND;
         byReceipt.put(stored.receipt, stored);
         after(receive.visibilitySeconds() * SECOND, this::answerPolls);
-        return Message.of(stored.body, stored.receipt, stored.body, stored.attributes, stored.receives);
+        return Message.of(stored.id, stored.receipt, stored.body, stored.attributes, stored.receives);
     }
 
     private void start(Job job) {
@@ -217,9 +238,15 @@ final class World {
     }
 
     private void settle(Job job, Settlement settlement) {
+        if (sendsDenied && settlement instanceof Settlement.Copy) {
+            after(5 * SECOND, () -> settle(job, settlement));
+            return;
+        }
         Stored stored = stored(job);
         if (settlement instanceof Settlement.Hide hide) {
             hide(stored, hide.seconds() * SECOND);
+        } else if (settlement instanceof Settlement.Copy copy && refusesCopy.test(copy)) {
+            hide(stored, copy.ifRejected().seconds() * SECOND);
         } else {
             if (settlement instanceof Settlement.Copy copy) {
                 check(copy.delaySeconds() <= 900 && copy.attributes().size() <= 10, "SQS would refuse the copy");

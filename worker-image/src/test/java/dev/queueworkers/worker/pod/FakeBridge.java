@@ -55,4 +55,8 @@ final class FakeBridge implements AutoCloseable {
     public void close() throws IOException {
         socket.close();
     }
+
+    void awaitHangUp() throws IOException {
+        in.readAllBytes();
+    }
 }

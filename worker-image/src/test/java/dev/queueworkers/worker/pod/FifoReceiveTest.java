@@ -39,7 +39,17 @@ class FifoReceiveTest extends WithSqs {
         String url = SQS.createQueue(
                         create -> create.queueName("lost.fifo").attributesWithStrings(Map.of("FifoQueue", "true")))
                 .queueUrl();
-        var queue = new RuntimeConfig.Queue("lost.fifo", url, RuntimeConfig.Policy.STRICT, 10, 60, 3, List.of(), null);
+        var queue = new RuntimeConfig.Queue(
+                "lost.fifo",
+                url,
+                RuntimeConfig.Policy.STRICT,
+                10,
+                60,
+                3,
+                List.of(),
+                null,
+                false,
+                RuntimeConfig.Foreign.TRUSTED);
         var queues = new Queues(new LosesFirstAnswers(), Thread::startVirtualThread);
         CompletableFuture.delayedExecutor(300, TimeUnit.MILLISECONDS)
                 .execute(() -> SQS.sendMessage(send -> send.queueUrl(url)

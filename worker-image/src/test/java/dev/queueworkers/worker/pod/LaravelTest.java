@@ -194,6 +194,34 @@ class LaravelTest extends WithSqs {
     }
 
     @Test
+    void aRestartedRuntimeHidesTheMessageOfAJobWithALongerTimeout() throws IOException {
+        start("managed");
+        send(JOB);
+        boot().answer("LIMITS", "seconds", 2400, "tries", 3);
+        eventually(() -> assertThat(rig.report().warning()).isNotNull());
+        rig.runtime.close();
+        start("managed");
+        eventually(() -> assertThat(rig.visibilityChanges)
+                .singleElement()
+                .satisfies(seconds -> assertThat(seconds).isBetween(2400, 2415)));
+        assertThat(rig.report().problem()).doesNotContain("sqs:");
+        assertThat(rig.report().held()).isOne();
+    }
+
+    @Test
+    void anAnswerTooManyIsNotTakenForTheNextJobs() throws IOException {
+        start("managed");
+        send(JOB);
+        FakeBridge forked = boot();
+        forked.answer("DONE");
+        forked.say("DONE");
+        forked.awaitHangUp();
+        send(JOB);
+        assertThat(boot().receive().attempt()).isEqualTo(1);
+        assertThat(rig.report().queues().getFirst().succeeded()).isOne();
+    }
+
+    @Test
     void anApplicationThatCannotBootTakesNoJobAndSaysWhy() throws IOException {
         start("external");
         send(JOB);

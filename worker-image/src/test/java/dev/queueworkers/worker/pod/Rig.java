@@ -34,11 +34,14 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import software.amazon.awssdk.services.sqs.SqsClient;
+import software.amazon.awssdk.services.sqs.model.ChangeMessageVisibilityBatchRequest;
+import software.amazon.awssdk.services.sqs.model.ChangeMessageVisibilityBatchResponse;
 import software.amazon.awssdk.services.sqs.model.QueueAttributeName;
 
 /** A pod around a runtime: an application, a grant file, a queue, and an SQS client that can be made to fail. */
@@ -61,6 +64,7 @@ final class Rig implements AutoCloseable {
     final String deadLetters;
     final int port;
     final List<Run> runs = Collections.synchronizedList(new ArrayList<>());
+    final List<Integer> visibilityChanges = new CopyOnWriteArrayList<>();
     final AtomicInteger peak = new AtomicInteger();
     final AtomicInteger requests = new AtomicInteger();
 
@@ -131,7 +135,16 @@ final class Rig implements AutoCloseable {
 
     void start() {
         var queue = new RuntimeConfig.Queue(
-                "mail", url, policy, 1, timeout, tries, List.of(0), new RuntimeConfig.DeadLetter(deadLetters, 100));
+                "mail",
+                url,
+                policy,
+                1,
+                timeout,
+                tries,
+                List.of(0),
+                new RuntimeConfig.DeadLetter(deadLetters, 100),
+                false,
+                RuntimeConfig.Foreign.TRUSTED);
         start(queue, null);
     }
 
@@ -214,7 +227,14 @@ final class Rig implements AutoCloseable {
                         throw e;
                     }
                     try {
-                        return instead != null ? instead : method.invoke(sqs, args);
+                        Object answer = instead != null ? instead : method.invoke(sqs, args);
+                        if (answer instanceof ChangeMessageVisibilityBatchResponse changed
+                                && changed.failed().isEmpty()) {
+                            ((ChangeMessageVisibilityBatchRequest) args[0])
+                                    .entries()
+                                    .forEach(entry -> visibilityChanges.add(entry.visibilityTimeout()));
+                        }
+                        return answer;
                     } catch (InvocationTargetException e) {
                         throw e.getCause();
                     }

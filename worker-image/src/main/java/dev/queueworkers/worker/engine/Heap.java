@@ -1,0 +1,65 @@
+package dev.queueworkers.worker.engine;
+
+import dev.queueworkers.worker.job.Job;
+import java.util.List;
+
+/**
+ * Keeps messages within the heap. A message's size is unknown until it is here, so SQS is asked only for as many as
+ * would fit if each were of the largest size.
+ */
+final class Heap {
+    /** For the runtime itself, the answers being parsed, the copies being sent, and {@link #ALWAYS_RUNS}. */
+    private static final long RESERVED = 48 << 20;
+
+    private static final long LEAST = 16 << 20;
+    private static final long ALWAYS_RUNS = 2 << 20;
+
+    /** Heap for each byte of a message: one character outside Latin-1 makes a string take two for all. */
+    private static final int WAITING = 2;
+
+    /** The same while it runs, with the bytes that the application is sent. */
+    private static final int RUNNING = 4;
+
+    private final long size;
+    private final List<Lane> lanes;
+    private final Leases leases;
+    private long free;
+
+    Heap(long heapBytes, List<Lane> lanes, Leases leases) {
+        this.size = Math.max(LEAST, heapBytes - RESERVED);
+        this.lanes = lanes;
+        this.leases = leases;
+    }
+
+    /** Must follow each change to the polls or the messages in hand. */
+    void recount() {
+        free = size - RUNNING * leases.bytes();
+        for (Lane lane : lanes) {
+            free -= lane.polls.expected() * atWorst(lane) + lane.polls.lapsed() * asLately(lane);
+        }
+    }
+
+    /** How many more messages the queue may be asked for. Only its own lapsed polls are feared, or idle queues would slow it. */
+    long room(Lane lane) {
+        return (free - lane.polls.lapsed() * (atWorst(lane) - asLately(lane))) / atWorst(lane);
+    }
+
+    /** False only when messages have come that are far larger than those before them. */
+    boolean mayStart(Job job) {
+        long running = leases.runningBytes() + job.bytes();
+        return running <= ALWAYS_RUNS || free + (RUNNING - WAITING) * (leases.bytes() - running) >= 0;
+    }
+
+    boolean isFullOfRunningJobs() {
+        return RUNNING * leases.runningBytes() > size - 2L * RUNNING * Job.MAX_BYTES;
+    }
+
+    /** A strict job starts on arrival, so it cannot wait for room. */
+    private static long atWorst(Lane lane) {
+        return Math.max(asLately(lane), (long) (lane.strict ? RUNNING : WAITING) * Job.MAX_BYTES);
+    }
+
+    private static long asLately(Lane lane) {
+        return (long) RUNNING * lane.messageBytes;
+    }
+}
