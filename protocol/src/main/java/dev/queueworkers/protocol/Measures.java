@@ -1,5 +1,7 @@
 package dev.queueworkers.protocol;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -15,6 +17,12 @@ import java.util.stream.LongStream;
 public record Measures(Histogram waits, Histogram runs, Map<String, Long> requests) {
     public static final Measures NONE = new Measures(Histogram.EMPTY, Histogram.EMPTY, Map.of());
 
+    public Measures {
+        requireNonNull(waits, "waits is missing");
+        requireNonNull(runs, "runs is missing");
+        requests = Map.copyOf(requireNonNull(requests, "requests is missing"));
+    }
+
     /** For each bucket, how many times fell in it and their sum in seconds. The last bucket has no upper bound. */
     public record Histogram(List<Long> counts, List<Double> sums) {
         public static final List<Duration> BOUNDS = LongStream.of(
@@ -28,6 +36,8 @@ public record Measures(Histogram waits, Histogram runs, Map<String, Long> reques
                 new Histogram(Collections.nCopies(BUCKETS, 0L), Collections.nCopies(BUCKETS, 0.0));
 
         public Histogram {
+            counts = List.copyOf(requireNonNull(counts, "counts is missing"));
+            sums = List.copyOf(requireNonNull(sums, "sums is missing"));
             if (counts.size() != BUCKETS || sums.size() != BUCKETS) {
                 throw new IllegalArgumentException("a histogram has " + BUCKETS + " buckets");
             }

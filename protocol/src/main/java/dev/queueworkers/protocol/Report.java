@@ -32,8 +32,11 @@ public record Report(
         List<Queue> queues,
         Map<String, Measures> measures) {
 
+    /** Far past any real count, and small enough that no sum wraps around and frees slots. */
+    private static final int MAX_COUNT = 100_000;
+
     public Report {
-        measures = requireNonNullElse(measures, Map.of());
+        measures = Map.copyOf(requireNonNullElse(measures, Map.of()));
         requireNonNull(podUid, "podUid is missing");
         queues = List.copyOf(requireNonNull(queues, "queues is missing"));
     }
@@ -41,7 +44,7 @@ public record Report(
     /**
      * @param running jobs that the application has now
      * @param held slots occupied: running jobs, and on a strict queue the open polls
-     * @param buffered messages received ahead and not yet started
+     * @param buffered messages received ahead and not yet started, and one more while SQS takes no outcome
      * @param busy the mean number of slots that jobs occupied over the last two seconds or so
      * @param meanRunMillis how long recent jobs took; null until one has ended
      * @param sinceLastStartMillis null until a job has started
@@ -64,6 +67,12 @@ public record Report(
             requireNonNull(name, "name is missing");
             if (running < 0 || held < running || buffered < 0) {
                 throw new IllegalArgumentException("counts cannot be negative, nor held below running");
+            }
+            if (held > MAX_COUNT
+                    || buffered > MAX_COUNT
+                    || !Double.isFinite(busy)
+                    || (meanRunMillis != null && !Double.isFinite(meanRunMillis))) {
+                throw new IllegalArgumentException("a count or a mean is out of range");
             }
         }
     }

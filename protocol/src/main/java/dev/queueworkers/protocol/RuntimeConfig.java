@@ -25,15 +25,22 @@ public record RuntimeConfig(
     public static final int VISIBILITY_MARGIN_SECONDS = 10;
 
     public RuntimeConfig {
+        requireNonNull(http, "http is missing");
         queues = List.copyOf(requireNonNull(queues, "queues is missing"));
-    }
-
-    public RuntimeConfig(int slots, int graceSeconds, Http http, List<Queue> queues) {
-        this(slots, graceSeconds, http, queues, null);
+        if (slots < 1 || graceSeconds < 0) {
+            throw new IllegalArgumentException("slots must be at least 1, and graceSeconds at least 0");
+        }
     }
 
     /** Where on loopback the application takes jobs. */
-    public record Http(int port, String path) {}
+    public record Http(int port, String path) {
+        public Http {
+            requireNonNull(path, "path is missing");
+            if (port < 0 || port > 65_535) {
+                throw new IllegalArgumentException("there is no port " + port);
+            }
+        }
+    }
 
     /**
      * @param basePath null for the application container's working directory
@@ -41,7 +48,12 @@ public record RuntimeConfig(
      * @param maxJobs how many jobs a process runs before it is replaced; 0 for no limit
      */
     public record Laravel(
-            @Nullable String basePath, String connection, int maxJobs, long memoryLimitBytes, Routes routes) {}
+            @Nullable String basePath, String connection, int maxJobs, long memoryLimitBytes, Routes routes) {
+        public Laravel {
+            requireNonNull(connection, "connection is missing");
+            requireNonNull(routes, "routes is missing");
+        }
+    }
 
     /**
      * Where dispatched jobs go.
@@ -94,32 +106,22 @@ public record RuntimeConfig(
             boolean ownRedrive,
             Foreign foreign) {
         public Queue {
+            requireNonNull(name, "name is missing");
+            requireNonNull(url, "url is missing");
+            requireNonNull(policy, "policy is missing");
+            backoffSeconds = List.copyOf(requireNonNull(backoffSeconds, "backoffSeconds is missing"));
             foreign = requireNonNullElse(foreign, Foreign.TRUSTED);
-        }
-
-        public Queue(
-                String name,
-                String url,
-                Policy policy,
-                int waitSeconds,
-                int timeoutSeconds,
-                int tries,
-                List<Integer> backoffSeconds,
-                @Nullable DeadLetter deadLetter) {
-            this(
-                    name,
-                    url,
-                    policy,
-                    waitSeconds,
-                    timeoutSeconds,
-                    tries,
-                    backoffSeconds,
-                    deadLetter,
-                    false,
-                    Foreign.TRUSTED);
+            if (timeoutSeconds < 1 || waitSeconds < 0 || tries < 0) {
+                throw new IllegalArgumentException(
+                        "timeoutSeconds must be at least 1, and waitSeconds and tries at least 0");
+            }
         }
     }
 
     /** @param maxReceives the receive count past which SQS itself moves a message there */
-    public record DeadLetter(String url, int maxReceives) {}
+    public record DeadLetter(String url, int maxReceives) {
+        public DeadLetter {
+            requireNonNull(url, "url is missing");
+        }
+    }
 }

@@ -40,9 +40,11 @@ class VersionSkewTest {
                 60,
                 3,
                 List.of(3),
-                new RuntimeConfig.DeadLetter("d", 100));
+                new RuntimeConfig.DeadLetter("d", 100),
+                false,
+                RuntimeConfig.Foreign.TRUSTED);
         assertThat(Json.read(text, RuntimeConfig.class))
-                .isEqualTo(new RuntimeConfig(4, 90, new RuntimeConfig.Http(8080, "/"), List.of(queue)));
+                .isEqualTo(new RuntimeConfig(4, 90, new RuntimeConfig.Http(8080, "/"), List.of(queue), null));
     }
 
     @Test

@@ -44,7 +44,7 @@ final class RuntimeConfigs {
         var http = new RuntimeConfig.Http(
                 requireNonNullElse(declared.port(), Defaults.HTTP_PORT),
                 requireNonNullElse(declared.path(), Defaults.HTTP_PATH));
-        return new RuntimeConfig(pool.slotsPerPod(), graceSeconds, http, queues);
+        return new RuntimeConfig(pool.slotsPerPod(), graceSeconds, http, queues, null);
     }
 
     static String connection(WorkerSpec worker) {

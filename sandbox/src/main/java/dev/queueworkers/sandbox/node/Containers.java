@@ -96,12 +96,15 @@ final class Containers implements AutoCloseable {
                         queue.timeoutSeconds(),
                         queue.tries(),
                         queue.backoffSeconds(),
-                        queue.deadLetter()))
+                        queue.deadLetter(),
+                        queue.ownRedrive(),
+                        queue.foreign()))
                 .toList();
         return new RuntimeConfig(
                 config.slots(),
                 config.graceSeconds(),
                 new RuntimeConfig.Http(applicationPort, config.http().path()),
-                queues);
+                queues,
+                null);
     }
 }

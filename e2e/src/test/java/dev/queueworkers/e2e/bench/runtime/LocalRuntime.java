@@ -44,7 +44,7 @@ final class LocalRuntime {
         var application = new LoopbackServer(List.of("node", "peers/node/application.js"), Map.of());
         var queues =
                 load.queueNames().stream().map(name -> queue(name, load, sqs)).toList();
-        var config = new RuntimeConfig(load.slots, 120, new RuntimeConfig.Http(application.port(), "/"), queues);
+        var config = new RuntimeConfig(load.slots, 120, new RuntimeConfig.Http(application.port(), "/"), queues, null);
 
         List<String> arguments = new ArrayList<>(jvmOptions);
         arguments.addAll(List.of(
@@ -62,7 +62,8 @@ final class LocalRuntime {
     private static RuntimeConfig.Queue queue(String name, Load load, SqsStub sqs) {
         var policy = load.isFifo() ? RuntimeConfig.Policy.STRICT : RuntimeConfig.Policy.COUNTED;
         var deadLetter = new RuntimeConfig.DeadLetter(sqs.url("dead-" + name), 100);
-        return new RuntimeConfig.Queue(name, sqs.url(name), policy, 20, 90, 3, List.of(1), deadLetter);
+        return new RuntimeConfig.Queue(
+                name, sqs.url(name), policy, 20, 90, 3, List.of(1), deadLetter, false, RuntimeConfig.Foreign.TRUSTED);
     }
 
     private void train(Path directory) throws IOException, InterruptedException {
