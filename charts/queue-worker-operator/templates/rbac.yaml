@@ -32,10 +32,11 @@ rules:
   - apiGroups: [""]
     resources: [pods]
     verbs: [get, list, watch, patch, delete]
-  # Each set's ledger, and its settings for producers.
+  # Each set's ledger, and its settings for producers. Where owner references are enforced, as on OpenShift,
+  # handing one over to a re-created set needs delete.
   - apiGroups: [""]
     resources: [configmaps]
-    verbs: [get, list, watch, create, update, patch]
+    verbs: [get, list, watch, create, update, patch, delete]
   - apiGroups: [""]
     resources: [events]
     verbs: [create]

@@ -55,6 +55,13 @@ class ChartTest {
     }
 
     @Test
+    void theOperatorMayDeleteWhateverItGivesAnOwner() {
+        assertThat(Cluster.run("", command()))
+                .containsPattern("\\[deployments]\\s+verbs: .*delete")
+                .containsPattern("\\[configmaps]\\s+verbs: .*delete");
+    }
+
+    @Test
     void withWatchNamespacesNothingIsClusterWide() {
         String rendered = Cluster.run(
                 "",
