@@ -1,7 +1,10 @@
 package dev.queueworkers.operator.workers;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.fabric8.kubernetes.api.model.EnvVar;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,8 +26,22 @@ final class Variables {
         Map<String, EnvVar> byName = new LinkedHashMap<>();
         base.forEach(variable -> byName.put(variable.getName(), variable));
         if (over != null) {
-            over.forEach(variable -> byName.put(variable.getName(), variable));
+            for (EnvVar variable : over) {
+                if (refersToALaterOne(variable, byName.keySet())) {
+                    byName.remove(variable.getName());
+                }
+                byName.put(variable.getName(), variable);
+            }
         }
         return new ArrayList<>(byName.values());
+    }
+
+    /** Kubernetes expands only earlier variables. Any other keeps its place, since later ones may refer to it. */
+    private static boolean refersToALaterOne(EnvVar variable, Collection<String> names) {
+        String value = requireNonNullElse(variable.getValue(), "");
+        return names.stream()
+                .dropWhile(name -> !name.equals(variable.getName()))
+                .skip(1)
+                .anyMatch(name -> value.contains("$(" + name + ")"));
     }
 }
