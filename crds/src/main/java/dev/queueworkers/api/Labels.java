@@ -1,7 +1,8 @@
 package dev.queueworkers.api;
 
-import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The keys that mark what belongs to a set. */
@@ -21,9 +22,9 @@ public final class Labels {
     private Labels() {}
 
     /** The words of the {@link #PAUSED} annotation. */
-    public static List<String> pausedQueues(Map<String, String> annotations) {
+    public static Set<String> pausedQueues(Map<String, String> annotations) {
         return Stream.of(annotations.getOrDefault(PAUSED, "").split("[,\\s]+", -1))
                 .filter(word -> !word.isEmpty())
-                .toList();
+                .collect(Collectors.toSet());
     }
 }

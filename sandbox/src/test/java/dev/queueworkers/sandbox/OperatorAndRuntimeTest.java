@@ -22,29 +22,10 @@ import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.awaitility.Awaitility;
-import org.awaitility.core.ConditionFactory;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.parallel.Execution;
-import org.junit.jupiter.api.parallel.ExecutionMode;
 import software.amazon.awssdk.services.sqs.model.QueueAttributeName;
 
-/** The tests run at once on one sandbox, each with a set named {@code app} in a namespace of its own. */
-@Execution(ExecutionMode.CONCURRENT)
-class OperatorAndRuntimeTest {
-    private static Sandbox sandbox;
-
-    @BeforeAll
-    static void start() {
-        sandbox = new Sandbox();
-    }
-
-    @AfterAll
-    static void stop() {
-        sandbox.close();
-    }
+class OperatorAndRuntimeTest extends OneSandbox {
 
     @Test
     void everyClaimOfTheDemoHolds() throws InterruptedException {
@@ -229,22 +210,16 @@ class OperatorAndRuntimeTest {
         assertThat(writes.get()).isEqualTo(settled).doesNotContain(0L);
     }
 
-    private static SandboxSet apply(String namespace, int concurrency, String spec, String worker) {
-        return sandbox.apply("""
-                apiVersion: queueworkers.dev/v1alpha1
-                kind: QueueWorkerSet
-                metadata: {name: app, namespace: %s}
-                spec:
-                  concurrency: %d
-                  %s
-                  worker: {mode: HTTP, template: {spec: {containers: [{name: app, image: "app:1"}]}}, %s}
-                """.formatted(namespace, concurrency, spec, worker));
-    }
+    @Test
+    void aPauseOfAQueueThatDoesNotExistIsWarnedOf() {
+        SandboxSet set = ready("mistyped", 1, "", "");
 
-    private static SandboxSet ready(String namespace, int concurrency, String spec, String worker) {
-        SandboxSet set = apply(namespace, concurrency, spec, worker);
-        eventually().until(set::isReady);
-        return set;
+        set.resource()
+                .patch(
+                        PatchContext.of(PatchType.JSON_MERGE),
+                        "{\"metadata\": {\"annotations\": {\"%s\": \"true\"}}}".formatted(Labels.PAUSED));
+
+        eventually().untilAsserted(() -> assertThat(reasons(set)).containsExactly("Reconciled", "UnknownPause"));
     }
 
     /** With a budget of one, the long job keeps the others waiting. */
@@ -256,12 +231,5 @@ class OperatorAndRuntimeTest {
 
     private static void change(SandboxSet set, String spec) {
         set.resource().patch(PatchContext.of(PatchType.JSON_MERGE), "{\"spec\": " + spec + "}");
-    }
-
-    private static ConditionFactory eventually() {
-        return Awaitility.await()
-                .dontCatchUncaughtExceptions()
-                .pollInterval(Duration.ofMillis(250))
-                .atMost(Duration.ofSeconds(60));
     }
 }

@@ -1,5 +1,7 @@
 package dev.queueworkers.operator.budget;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.queueworkers.operator.model.Worker;
 import dev.queueworkers.protocol.Grant;
 import java.time.Instant;
@@ -13,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 public record Ledger(Map<String, Entry> pods) {
     public static final Ledger EMPTY = new Ledger(Map.of());
 
+    /** More than any pod has, and too few for the sum to overflow. */
+    private static final int MOST_SLOTS = 99_999;
+
     public Ledger {
         pods = Map.copyOf(pods);
     }
@@ -25,6 +30,15 @@ public record Ledger(Map<String, Entry> pods) {
             Grant grant,
             Charge charge,
             @Nullable Long goneAtMillis) {
+
+        public Entry {
+            requireNonNull(pool, "pool is missing");
+            requireNonNull(grant, "grant is missing");
+            requireNonNull(charge, "charge is missing");
+            if (requireNonNull(pod, "pod is missing").isBlank() || charge.slots() < 0 || charge.slots() > MOST_SLOTS) {
+                throw new IllegalArgumentException("an entry needs a pod's name, and a charge that a pod can have");
+            }
+        }
 
         static Entry of(Worker worker, Grant grant, Charge charge) {
             return new Entry(

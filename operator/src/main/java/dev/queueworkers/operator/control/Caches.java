@@ -1,8 +1,8 @@
 package dev.queueworkers.operator.control;
 
+import dev.queueworkers.api.ChildNames;
 import dev.queueworkers.api.Labels;
 import dev.queueworkers.api.QueueWorkerSet;
-import dev.queueworkers.operator.workers.Children;
 import dev.queueworkers.operator.workers.WorkerDeployments;
 import dev.queueworkers.operator.workers.WorkerPods;
 import io.fabric8.kubernetes.api.model.ConfigMap;
@@ -59,7 +59,7 @@ final class Caches {
         Map<String, Deployment> byPool = new HashMap<>();
         for (Deployment deployment : deployments.byIndex(BY_SET, key(set))) {
             String pool = deployment.getMetadata().getLabels().getOrDefault(Labels.POOL, "");
-            if (deployment.getMetadata().getName().equals(Children.deploymentName(set.getName(), pool))) {
+            if (deployment.getMetadata().getName().equals(ChildNames.deployment(set.getName(), pool))) {
                 byPool.put(pool, deployment);
             }
         }

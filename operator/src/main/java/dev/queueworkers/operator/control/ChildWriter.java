@@ -2,6 +2,7 @@ package dev.queueworkers.operator.control;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.queueworkers.api.ChildNames;
 import dev.queueworkers.api.QueueWorkerSet;
 import dev.queueworkers.operator.model.Plan;
 import dev.queueworkers.operator.model.PoolPlan;
@@ -9,7 +10,6 @@ import dev.queueworkers.operator.model.Worker;
 import dev.queueworkers.operator.scaling.Decision;
 import dev.queueworkers.operator.status.Notice;
 import dev.queueworkers.operator.status.Snapshot;
-import dev.queueworkers.operator.workers.Children;
 import dev.queueworkers.operator.workers.LedgerConfigMap;
 import dev.queueworkers.operator.workers.QueuesConfigMap;
 import dev.queueworkers.operator.workers.WorkerDeployments;
@@ -62,9 +62,9 @@ final class ChildWriter {
 
     private void chargeThenGrant(QueueWorkerSet set, SetObserver.Look look) {
         Decision decision = look.snapshot().decision();
-        if (!decision.ledger().equals(look.snapshot().seen().ledger())
-                && !cluster.storeLedger(LedgerConfigMap.of(set, decision.ledger(), look.storedLedger()))) {
-            return;
+        if (!decision.ledger().equals(look.snapshot().seen().ledger())) {
+            // It throws unless the charges are stored, and then no grant is written.
+            cluster.storeLedger(LedgerConfigMap.of(set, decision.ledger(), look.storedLedger()));
         }
         Map<String, Pod> pods = look.pods().stream()
                 .collect(Collectors.toMap(pod -> pod.getMetadata().getUid(), pod -> pod));
@@ -130,7 +130,7 @@ final class ChildWriter {
         ConfigMap cached = services.caches()
                 .configMap(
                         ResourceID.fromResource(set),
-                        Children.queuesName(snapshot.plan().name()));
+                        ChildNames.queues(snapshot.plan().name()));
         boolean current = cached != null
                 && cached.hasOwnerReferenceFor(set)
                 && cached.getData().entrySet().containsAll(variables.entrySet());

@@ -4,6 +4,7 @@ import dev.queueworkers.api.Labels;
 import dev.queueworkers.api.QueueWorkerSet;
 import dev.queueworkers.api.SetStatus;
 import dev.queueworkers.operator.model.Problem;
+import dev.queueworkers.operator.model.Reason;
 import dev.queueworkers.operator.status.Notice;
 import dev.queueworkers.operator.workers.WorkerDeployments;
 import dev.queueworkers.operator.workers.WorkerPods;
@@ -18,6 +19,8 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.RequestConfig;
+import io.fabric8.kubernetes.client.RequestConfigBuilder;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
@@ -67,30 +70,57 @@ final class Cluster {
         }
     }
 
-    Cluster(KubernetesClient client, Caches caches) {
-        this.client = client;
+    /** A conditional write found that the caches were behind. The next look will know better. */
+    static final class Outdated extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+    }
+
+    Cluster(KubernetesClient shared, Caches caches) {
+        // The client's own ten retries of a 500, as from a broken webhook, would hold a lane for 20 s. Callers retry.
+        RequestConfig oneRetry = new RequestConfigBuilder(
+                        shared.getConfiguration().getRequestConfig())
+                .withRequestRetryBackoffLimit(1)
+                .build();
+        this.client = shared.newClient(oneRetry).adapt(KubernetesClient.class);
         this.caches = caches;
     }
 
-    /** Compare-and-swap. False if someone else wrote first, or if our own write landed without an answer. */
-    boolean storeLedger(ConfigMap ledger) {
+    /** A failed write, in words for the set's status. */
+    static Problem explain(RuntimeException failure) {
+        if (failure instanceof NameTaken) {
+            return new Problem(Reason.NameTaken, String.valueOf(failure.getMessage()));
+        }
+        if (!(failure instanceof KubernetesClientException refused)) {
+            LOG.error("A write failed", failure);
+            return new Problem(Reason.KubernetesError, failure.toString());
+        }
+        String message = String.valueOf(
+                refused.getStatus() == null
+                        ? refused.getMessage()
+                        : refused.getStatus().getMessage());
+        // Server-side apply answers 500 to a template that lists a port or a mount twice.
+        boolean invalid = refused.getCode() == UNPROCESSABLE || message.contains("failed to create typed patch object");
+        return new Problem(invalid ? Reason.InvalidSpec : Reason.KubernetesError, message);
+    }
+
+    /** Compare-and-swap. Outdated if someone else wrote first, or our own write landed without an answer. */
+    void storeLedger(ConfigMap ledger) {
         try {
             var resource = client.resource(ledger);
             remember(
                     caches.configMaps,
                     urgent.pass(() ->
                             ledger.getMetadata().getResourceVersion() == null ? resource.create() : resource.update()));
-            return true;
         } catch (KubernetesClientException e) {
             if (e.getCode() != HttpURLConnection.HTTP_CONFLICT && e.getCode() != HttpURLConnection.HTTP_NOT_FOUND) {
                 throw e;
             }
             requireOurs(ledger);
-            return false;
+            throw new Outdated();
         }
     }
 
-    /** Does nothing if the pod is gone or has moved on, which the next look will show. */
+    /** Outdated if the pod is gone or has moved on. */
     void patchPod(Pod pod, String jsonPatch) {
         try {
             remember(
@@ -100,16 +130,15 @@ final class Cluster {
             // A failed test in the patch is a 422, and so is an admission policy's refusal.
             boolean movedOn = e.getCode() == UNPROCESSABLE
                     && WorkerPods.hasMovedOn(pod, client.pods().resource(pod).get());
-            if (!movedOn && e.getCode() != HttpURLConnection.HTTP_NOT_FOUND) {
-                throw e;
-            }
+            throw movedOn || e.getCode() == HttpURLConnection.HTTP_NOT_FOUND ? new Outdated() : e;
         }
     }
 
     /** @param cached null if the cache has none, and so none is known to be the set's */
     Deployment apply(Deployment deployment, @Nullable Deployment cached) {
         int before = cached == null ? 0 : cached.getSpec().getReplicas();
-        Lane lane = deployment.getSpec().getReplicas() > before ? urgent : routine;
+        // A set's next grant waits for this write, so only one with no pods either side may queue behind statuses.
+        Lane lane = deployment.getSpec().getReplicas() > 0 || before > 0 ? urgent : routine;
         return remember(
                 caches.deployments, WorkerDeployments.trim(lane.pass(() -> applied(deployment, cached != null))));
     }

@@ -1,5 +1,6 @@
 package dev.queueworkers.operator.control;
 
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Gatherers;
@@ -10,14 +11,17 @@ final class Fanout {
 
     private Fanout() {}
 
-    /** Runs them all, whichever fail, and then throws the first failure. */
+    /** Runs them all, whichever fail, and then throws the first failure. A mere conflict hides no other. */
     static void runAll(List<Runnable> writes) {
         List<Optional<RuntimeException>> results = writes.stream()
                 .gather(Gatherers.mapConcurrent(AT_ONCE, Fanout::failure))
                 .toList();
-        results.stream().flatMap(Optional::stream).findFirst().ifPresent(failure -> {
-            throw failure;
-        });
+        results.stream()
+                .flatMap(Optional::stream)
+                .min(Comparator.comparing(Cluster.Outdated.class::isInstance))
+                .ifPresent(failure -> {
+                    throw failure;
+                });
     }
 
     private static Optional<RuntimeException> failure(Runnable write) {

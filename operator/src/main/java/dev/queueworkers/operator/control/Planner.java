@@ -16,7 +16,9 @@ import dev.queueworkers.api.WorkerSpec;
 import dev.queueworkers.operator.model.Digest;
 import dev.queueworkers.operator.model.Plan;
 import dev.queueworkers.operator.model.PoolPlan;
+import dev.queueworkers.operator.model.Problem;
 import dev.queueworkers.operator.model.QueuePlan;
+import dev.queueworkers.operator.model.Reason;
 import dev.queueworkers.operator.model.Tenant;
 import dev.queueworkers.protocol.RuntimeConfig;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
@@ -24,6 +26,9 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,8 +44,9 @@ final class Planner {
         List<QueueSpec> declared = spec.queuesOrDefault();
         String suffix = requireNonNullElse(spec.suffix(), defaultSuffix(metadata));
         var sources = new QueueSources(spec, declared, suffix, metadata.getNamespace(), tenant);
+        Set<String> paused = Labels.pausedQueues(metadata.getAnnotations());
         List<QueuePlan> queues = declared.stream()
-                .map(queue -> queue(spec, queue, sources.of(queue), Labels.pausedQueues(metadata.getAnnotations())))
+                .map(queue -> queue(spec, queue, sources.of(queue), paused))
                 .toList();
         return new Plan(
                 metadata.getNamespace(),
@@ -61,6 +67,20 @@ final class Planner {
                 scaling(requireNonNullElse(spec.scaling(), new ScalingSpec(null, null, null))));
     }
 
+    /** Whoever mistypes the annotation believes that jobs have stopped. */
+    static Optional<Problem> unknownPause(QueueWorkerSet set) {
+        Set<String> unknown =
+                new TreeSet<>(Labels.pausedQueues(set.getMetadata().getAnnotations()));
+        unknown.remove("*");
+        set.getSpec().queuesOrDefault().forEach(queue -> unknown.remove(queue.name()));
+        return unknown.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new Problem(
+                        Reason.UnknownPause,
+                        "the annotation %s takes * or the names of this set's queues, so this pauses nothing: %s"
+                                .formatted(Labels.PAUSED, String.join(", ", unknown))));
+    }
+
     /** It depends on the set's identity alone: were it fitted to the queue names, adding a queue would rename all. */
     private static String defaultSuffix(ObjectMeta set) {
         String full = "-" + set.getName() + "-" + set.getNamespace();
@@ -73,7 +93,7 @@ final class Planner {
                 : queues.getFirst().name();
     }
 
-    private static QueuePlan queue(SetSpec spec, QueueSpec queue, QueuePlan.Source source, List<String> paused) {
+    private static QueuePlan queue(SetSpec spec, QueueSpec queue, QueuePlan.Source source, Set<String> paused) {
         WorkerSpec worker = spec.worker();
         var jobs = new QueuePlan.Jobs(
                 firstOf(queue.timeout(), spec.timeout(), Defaults.TIMEOUT_SECONDS),

@@ -6,9 +6,12 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.javaoperatorsdk.operator.Operator;
 import io.javaoperatorsdk.operator.api.config.Cloner;
+import io.javaoperatorsdk.operator.api.monitoring.Metrics;
+import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.javaoperatorsdk.operator.processing.event.source.informer.TransformingItemStore;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
+import java.util.Map;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
@@ -26,6 +29,14 @@ public final class QueueWorkerOperator implements AutoCloseable {
         @Override
         public <R extends HasMetadata> R clone(R resource) {
             return resource;
+        }
+    }
+
+    /** Its metrics are the only way to hear that JOSDK has finished with a deleted set. */
+    private record AfterDeletion(SetReconciler reconciler) implements Metrics {
+        @Override
+        public void cleanupDone(ResourceID id, Map<String, Object> metadata) {
+            reconciler.forgotten(id);
         }
     }
 
@@ -50,10 +61,12 @@ public final class QueueWorkerOperator implements AutoCloseable {
             MeterRegistry meters,
             @Nullable Leadership leadership) {
         AtomicBoolean closing = new AtomicBoolean();
+        SetReconciler reconciler = new SetReconciler(settings, sqsByRole, meters);
         Operator operator = new Operator(configuration -> {
             configuration
                     .withKubernetesClient(kubernetes)
                     .withResourceCloner(new NoCopies())
+                    .withMetrics(new AfterDeletion(reconciler))
                     .withCloseClientOnStop(false)
                     .checkingCRDAndValidateLocalModel(false)
                     // Cluster bounds the writes. A bound here would keep a grant waiting behind other sets' statuses.
@@ -68,7 +81,7 @@ public final class QueueWorkerOperator implements AutoCloseable {
                 configuration.withLeaderElectionConfiguration(leadership.configuration(closing::get));
             }
         });
-        SetReconciler reconciler = new SetReconciler(settings, sqsByRole, meters);
+
         operator.register(reconciler, controller -> {
             controller.withInformerListLimit(Caches.PAGE_SIZE).withItemStore(new TransformingItemStore<>(Caches::trim));
             if (!settings.namespaces().isEmpty()) {

@@ -2,13 +2,13 @@ package dev.queueworkers.operator.control;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.queueworkers.api.Labels;
 import dev.queueworkers.api.QueueWorkerSet;
 import dev.queueworkers.api.SetStatus;
 import dev.queueworkers.dispatcher.QueueUrl;
 import dev.queueworkers.operator.metrics.SetMetrics;
 import dev.queueworkers.operator.model.Plan;
 import dev.queueworkers.operator.model.Problem;
-import dev.queueworkers.operator.model.Reason;
 import dev.queueworkers.operator.model.Tenant;
 import dev.queueworkers.operator.monitor.Monitor;
 import dev.queueworkers.operator.queues.Provisioner;
@@ -16,7 +16,7 @@ import dev.queueworkers.operator.queues.QueueApi;
 import dev.queueworkers.operator.status.Notice;
 import dev.queueworkers.operator.status.Snapshot;
 import dev.queueworkers.operator.status.Statuses;
-import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import java.time.Duration;
 import java.time.Instant;
@@ -27,11 +27,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs one set. Its monitor looks and wakes the reconciler when a write is due; the reconciler looks again and writes.
- * The lock covers the looking alone, so a slow API server never holds up the probes.
+ * Runs one set. Its monitor looks, decides and keeps the status; when the decision needs writes, it wakes the reconciler
+ * to make them. The lock is not held while they are made, so a slow API server never holds up the probes.
  */
 final class SetController implements AutoCloseable {
-    private static final Duration RETRY_AFTER = Duration.ofSeconds(2);
 
     /** A new set is usually provisioned by then, which saves writing a status that says it is not. */
     private static final Duration PROVISIONING_GRACE = Duration.ofSeconds(3);
@@ -41,8 +40,6 @@ final class SetController implements AutoCloseable {
 
     /** A set at rest is still decided now and then: no signal tells it that an older set's budget has changed. */
     private static final Duration LONGEST_REST = Duration.ofSeconds(15);
-
-    private static final int UNPROCESSABLE = 422;
 
     private final ResourceID id;
     private final Services services;
@@ -55,13 +52,11 @@ final class SetController implements AutoCloseable {
     private final SetMetrics metrics;
     private final Tenant tenant;
     private final Provisioner provisioner;
+    private final DueWrites writes = new DueWrites();
     private QueueWorkerSet set;
     private Plan plan;
+    private Optional<Problem> unknownPause;
     private Instant specSeenAt;
-
-    private Instant retryAt = Instant.EPOCH;
-    private @Nullable Problem failure;
-    private @Nullable Problem overCeiling;
 
     /** The last look, if it left nothing to write and nothing to wait for. */
     private @Nullable Snapshot atRest;
@@ -72,6 +67,7 @@ final class SetController implements AutoCloseable {
         this.set = set;
         tenant = services.settings().tenants().of(set.getMetadata().getNamespace());
         plan = Planner.plan(set, tenant);
+        unknownPause = Planner.unknownPause(set);
         specSeenAt = services.clock().instant();
         SetStatus written = requireNonNullElse(set.getStatus(), Statuses.EMPTY);
         cluster = services.cluster();
@@ -95,22 +91,21 @@ final class SetController implements AutoCloseable {
         monitor.signal();
     }
 
+    /** Takes in the set as it is now, and makes the writes that the monitor has left. */
     void reconcile(QueueWorkerSet latest) {
-        accept(latest);
+        List<Runnable> due = accept(latest);
         monitor.start();
-        Problem problem = null;
-        try {
-            census.lookUp(unaccountedPods(), services.clock().instant());
-            Fanout.runAll(writes());
-        } catch (Cluster.NameTaken e) {
-            problem = new Problem(Reason.NameTaken, String.valueOf(e.getMessage()));
-        } catch (KubernetesClientException e) {
-            String message = String.valueOf(
-                    e.getStatus() == null ? e.getMessage() : e.getStatus().getMessage());
-            problem = new Problem(e.getCode() == UNPROCESSABLE ? Reason.InvalidSpec : Reason.KubernetesError, message);
+        if (due.isEmpty()) {
+            return;
         }
-        report(problem);
-        monitor.signal();
+        try {
+            Fanout.runAll(due);
+            afterWrites(writes::succeeded);
+        } catch (Cluster.Outdated _) {
+            afterWrites(() -> writes.conflicted(services.clock().instant()));
+        } catch (RuntimeException e) {
+            afterWrites(() -> writes.failed(Cluster.explain(e), services.clock().instant()));
+        }
     }
 
     /** Takes the next step in deleting the queues of a set that is going, and returns whether they are gone. */
@@ -152,79 +147,83 @@ final class SetController implements AutoCloseable {
         metrics.close();
     }
 
-    private SetObserver.Look look() {
-        Ceiling.Limited limited =
-                Ceiling.apply(plan, set, tenant, () -> services.setsIn().apply(plan.namespace()));
-        overCeiling = limited.problem();
-        return observer.look(limited.plan(), metrics);
-    }
-
+    /** Returns when to look again. */
     private synchronized Instant watch(boolean signalled) {
         Instant now = services.clock().instant();
         if (!signalled && atRest != null && now.isBefore(atRest.now().plus(LONGEST_REST))) {
             return observer.probe(atRest, now);
         }
         atRest = null;
-        SetObserver.Look look = look();
+        Ceiling.Limited limited =
+                Ceiling.apply(plan, set, tenant, () -> services.setsIn().apply(plan.namespace()));
+        SetObserver.Look look = observer.look(limited.plan(), metrics);
         Snapshot snapshot = look.snapshot();
-        Optional<SetStatus> next = statusOf(snapshot);
-        boolean due = failure != null
-                || !children.writes(set, look).isEmpty()
-                || next.filter(status::isDue).isPresent()
-                || !census.unaccounted(snapshot.seen().ledger(), snapshot.now()).isEmpty();
-        if (due && !snapshot.now().isBefore(retryAt)) {
+
+        DueWrites.Progress progress = writes.offer(() -> writesFor(look), snapshot.now());
+        if (writes.areWaiting()) {
             services.wake().accept(id);
         }
-        if (!due && snapshot.isAtRest() && next.equals(Optional.of(status.written()))) {
-            atRest = snapshot;
+        if (progress != DueWrites.Progress.PENDING && !awaitsSqs(snapshot)) {
+            SetStatus next = statusOf(snapshot, limited);
+            status.writeIfDue(set, next);
+            if (progress == DueWrites.Progress.DONE && snapshot.isAtRest() && next.equals(status.written())) {
+                atRest = snapshot;
+            }
         }
-        return observer.probe(snapshot, snapshot.now());
+        return writes.nextLook(observer.probe(snapshot, snapshot.now()), snapshot.now());
     }
 
-    private synchronized void accept(QueueWorkerSet latest) {
-        Plan next = Planner.plan(latest, tenant);
-        if (!next.equals(plan)
-                || !latest.getMetadata()
-                        .getGeneration()
-                        .equals(set.getMetadata().getGeneration())) {
-            plan = next;
-            atRest = null;
+    /** A decision that missed a charged pod is not carried out until the API server has been asked for that pod. */
+    private List<Runnable> writesFor(SetObserver.Look look) {
+        Snapshot snapshot = look.snapshot();
+        Map<String, String> unaccounted = census.unaccounted(snapshot.seen().ledger(), snapshot.now());
+        return unaccounted.isEmpty()
+                ? children.writes(set, look)
+                : List.of(() -> census.lookUp(unaccounted, services.clock().instant()));
+    }
+
+    private synchronized List<Runnable> accept(QueueWorkerSet latest) {
+        if (!declared(latest).equals(declared(set))) {
+            plan = Planner.plan(latest, tenant);
+            unknownPause = Planner.unknownPause(latest);
             specSeenAt = services.clock().instant();
             observer.specChanged();
+            writes.specChanged();
+            monitor.signal();
         }
         set = latest;
+        return writes.take();
     }
 
-    private synchronized Map<String, String> unaccountedPods() {
-        return census.unaccounted(observer.ledger(), services.clock().instant());
+    /** All that a plan is made from. Most events bring neither, and only echo a status. */
+    private static List<Object> declared(QueueWorkerSet set) {
+        ObjectMeta metadata = set.getMetadata();
+        return List.of(metadata.getGeneration(), Labels.pausedQueues(metadata.getAnnotations()));
     }
 
-    private synchronized List<Runnable> writes() {
-        return children.writes(set, look());
+    private synchronized void afterWrites(Runnable record) {
+        record.run();
+        monitor.signal();
     }
 
-    private synchronized void report(@Nullable Problem problem) {
-        failure = problem;
-        retryAt = problem == null ? Instant.EPOCH : services.clock().instant().plus(RETRY_AFTER);
-        statusOf(look().snapshot()).ifPresent(next -> status.writeIfDue(set, next));
-    }
-
-    private Optional<SetStatus> statusOf(Snapshot snapshot) {
+    private boolean awaitsSqs(Snapshot snapshot) {
         boolean newInACrowd = observer.stoodInLine()
-                && failure == null
+                && writes.failure().isEmpty()
                 && status.written().conditions().isEmpty();
         Instant patientUntil = specSeenAt.plus(newInACrowd ? GRACE_IN_A_CROWD : PROVISIONING_GRACE);
-        if (snapshot.now().isBefore(patientUntil) && !(snapshot.isComplete() && observer.allDepthsAnswered())) {
-            return Optional.empty();
-        }
-        List<Problem> ofSet = Stream.concat(Stream.ofNullable(failure), Stream.ofNullable(overCeiling))
+        return snapshot.now().isBefore(patientUntil) && !(snapshot.isComplete() && observer.allDepthsAnswered());
+    }
+
+    private SetStatus statusOf(Snapshot snapshot, Ceiling.Limited limited) {
+        List<Problem> ofSet = Stream.of(writes.failure(), Optional.ofNullable(limited.problem()), unknownPause)
+                .flatMap(Optional::stream)
                 .toList();
-        return Optional.of(Statuses.of(
+        return Statuses.of(
                 snapshot,
                 services.settings(),
                 observer.outcomes(),
                 ofSet,
                 set.getMetadata().getGeneration(),
-                status.written()));
+                status.written());
     }
 }

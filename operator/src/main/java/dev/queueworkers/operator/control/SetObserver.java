@@ -2,6 +2,7 @@ package dev.queueworkers.operator.control;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.queueworkers.api.ChildNames;
 import dev.queueworkers.api.SetStatus;
 import dev.queueworkers.operator.budget.Ledger;
 import dev.queueworkers.operator.metrics.SetMetrics;
@@ -25,7 +26,6 @@ import dev.queueworkers.operator.scaling.Observation;
 import dev.queueworkers.operator.status.Outcomes;
 import dev.queueworkers.operator.status.Snapshot;
 import dev.queueworkers.operator.status.Statuses;
-import dev.queueworkers.operator.workers.Children;
 import dev.queueworkers.operator.workers.LedgerConfigMap;
 import dev.queueworkers.operator.workers.WorkerDeployments;
 import io.fabric8.kubernetes.api.model.ConfigMap;
@@ -82,10 +82,6 @@ final class SetObserver {
 
     Outcomes outcomes() {
         return outcomes;
-    }
-
-    Ledger ledger() {
-        return parse(storedLedger());
     }
 
     void specChanged() {
@@ -172,7 +168,7 @@ final class SetObserver {
     }
 
     private @Nullable ConfigMap storedLedger() {
-        return services.caches().configMap(id, Children.ledgerName(id.getName()));
+        return services.caches().configMap(id, ChildNames.ledger(id.getName()));
     }
 
     private Ledger parse(@Nullable ConfigMap stored) {

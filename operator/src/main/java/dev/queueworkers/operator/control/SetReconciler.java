@@ -23,7 +23,6 @@ import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
-import io.javaoperatorsdk.operator.processing.event.source.inbound.SimpleInboundEventSource;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.net.HttpURLConnection;
 import java.time.Duration;
@@ -64,6 +63,7 @@ final class SetReconciler implements Reconciler<QueueWorkerSet>, AutoCloseable {
     private final Map<String, Pacer> pacerByAccount = new ConcurrentHashMap<>();
     private final ReportClient reports = new ReportClient();
     private final Map<ResourceID, SetController> controllers = new ConcurrentHashMap<>();
+    private final WakeUps wakeUps = new WakeUps();
     private @Nullable Services services;
 
     SetReconciler(Settings settings, Function<@Nullable String, RegionalSqs> sqsByRole, MeterRegistry meters) {
@@ -74,7 +74,6 @@ final class SetReconciler implements Reconciler<QueueWorkerSet>, AutoCloseable {
 
     @Override
     public List<EventSource<?, QueueWorkerSet>> prepareEventSources(EventSourceContext<QueueWorkerSet> context) {
-        var wakeUps = new SimpleInboundEventSource<QueueWorkerSet>("monitors");
         InstantSource clock = InstantSource.system();
         Caches caches = new Caches(context, clock, id -> controller(id).ifPresent(SetController::childChanged));
         services = new Services(
@@ -112,6 +111,18 @@ final class SetReconciler implements Reconciler<QueueWorkerSet>, AutoCloseable {
             // JOSDK's own retries would give up after five.
             return UpdateControl.<QueueWorkerSet>noUpdate().rescheduleAfter(RECHECK);
         }
+    }
+
+    /**
+     * JOSDK has dropped all it knew of a deleted set, and with that the arrival of any successor that came meanwhile,
+     * as from {@code kubectl replace --force}.
+     */
+    void forgotten(ResourceID id) {
+        requireNonNull(services)
+                .setsIn()
+                .apply(id.getNamespace().orElseThrow())
+                .filter(set -> set.getMetadata().getName().equals(id.getName()))
+                .forEach(wakeUps::introduce);
     }
 
     /** Returns false if the set needs another look that nothing else would bring about. */

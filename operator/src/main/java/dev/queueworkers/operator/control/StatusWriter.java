@@ -21,7 +21,6 @@ final class StatusWriter {
     private static final Duration RETRY_AFTER = Duration.ofSeconds(2);
 
     private final Cluster cluster;
-
     private final InstantSource clock;
     private final Runnable onDone;
     private SetStatus written;
@@ -30,7 +29,6 @@ final class StatusWriter {
 
     StatusWriter(Cluster cluster, InstantSource clock, SetStatus recorded, Runnable onDone) {
         this.cluster = cluster;
-
         this.clock = clock;
         this.written = recorded;
         this.onDone = onDone;
@@ -40,7 +38,7 @@ final class StatusWriter {
         return written;
     }
 
-    synchronized boolean isDue(SetStatus next) {
+    private boolean isDue(SetStatus next) {
         Instant now = clock.instant();
         return now.isAfter(busyUntil) && Statuses.isDue(next, written, Duration.between(writtenAt, now));
     }
@@ -53,7 +51,6 @@ final class StatusWriter {
     }
 
     private void write(QueueWorkerSet set, SetStatus next) {
-
         try {
             cluster.writeStatus(set, next);
             succeeded(set, next);

@@ -16,6 +16,7 @@ public enum Reason {
     WorkerWarning(Severity.WARNING),
     OwnershipLost(Severity.WARNING),
     RetentionHeld(Severity.WARNING),
+    UnknownPause(Severity.WARNING),
     Deleting(Severity.RETRYING),
     Provisioning(Severity.RETRYING),
     SqsError(Severity.RETRYING),

@@ -6,21 +6,9 @@ import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.OwnerReferenceBuilder;
 
-/** Names and metadata of the objects that a set owns. */
-public final class Children {
+/** The metadata of the objects that a set owns. */
+final class Children {
     private Children() {}
-
-    public static String deploymentName(String set, String pool) {
-        return set + "-" + pool;
-    }
-
-    public static String queuesName(String set) {
-        return set + "-queues";
-    }
-
-    public static String ledgerName(String set) {
-        return set + "-ledger";
-    }
 
     /** The set's own labels are left off, or a GitOps tool would take the child for one of its own and prune it. */
     static ObjectMetaBuilder metadata(QueueWorkerSet set, String name) {

@@ -2,8 +2,10 @@ package dev.queueworkers.operator.workers;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.queueworkers.api.ChildNames;
 import dev.queueworkers.api.QueueWorkerSet;
 import dev.queueworkers.operator.budget.Ledger;
+import dev.queueworkers.operator.model.Problem;
 import dev.queueworkers.protocol.Json;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
@@ -15,10 +17,17 @@ import java.util.Base64;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Stores a ledger as gzipped JSON, which fits the 10,000 pods of the largest budget into a ConfigMap's 1 MiB. */
 public final class LedgerConfigMap {
     private static final String KEY = "ledger.v1.json.gz";
+
+    /** Over 3 KiB for each pod of the largest budget. A ConfigMap's 1 MiB could unpack to more than the heap. */
+    private static final int MAX_JSON_BYTES = 32 << 20;
+
+    private static final Logger LOG = LoggerFactory.getLogger(LedgerConfigMap.class);
 
     private LedgerConfigMap() {}
 
@@ -32,7 +41,7 @@ public final class LedgerConfigMap {
         }
         return new ConfigMapBuilder()
                 .withMetadata(Children.metadata(
-                                set, Children.ledgerName(set.getMetadata().getName()))
+                                set, ChildNames.ledger(set.getMetadata().getName()))
                         .withResourceVersion(
                                 replacing == null
                                         ? null
@@ -45,13 +54,22 @@ public final class LedgerConfigMap {
     /** A ledger that is gone or damaged reads as empty, and every pod that holds a grant is then charged in full. */
     public static Ledger read(@Nullable ConfigMap stored) {
         String encoded = stored == null ? null : stored.getBinaryData().get(KEY);
-        if (encoded == null) {
+        if (stored == null || encoded == null) {
             return Ledger.EMPTY;
         }
         try (var gzip =
                 new GZIPInputStream(new ByteArrayInputStream(Base64.getDecoder().decode(encoded)))) {
-            return Json.read(new String(gzip.readAllBytes(), UTF_8), Ledger.class);
-        } catch (IOException | IllegalArgumentException _) {
+            byte[] json = gzip.readNBytes(MAX_JSON_BYTES);
+            if (gzip.read() >= 0) {
+                throw new IOException("it unpacks to more than 32 MiB");
+            }
+            return Json.read(new String(json, UTF_8), Ledger.class);
+        } catch (IOException | IllegalArgumentException e) {
+            LOG.warn(
+                    "The ledger {}/{} is damaged, and is rebuilt from the pods: {}",
+                    stored.getMetadata().getNamespace(),
+                    stored.getMetadata().getName(),
+                    Problem.oneLine(String.valueOf(e.getMessage())));
             return Ledger.EMPTY;
         }
     }

@@ -2,6 +2,7 @@ package dev.queueworkers.operator.workers;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.queueworkers.api.ChildNames;
 import dev.queueworkers.api.QueueWorkerSet;
 import dev.queueworkers.dispatcher.QueueDirectory;
 import dev.queueworkers.operator.model.Plan;
@@ -25,7 +26,7 @@ public final class QueuesConfigMap {
     public static ConfigMap of(QueueWorkerSet set, Map<String, String> variables) {
         return new ConfigMapBuilder()
                 .withMetadata(Children.metadata(
-                                set, Children.queuesName(set.getMetadata().getName()))
+                                set, ChildNames.queues(set.getMetadata().getName()))
                         .build())
                 .withData(variables)
                 .build();

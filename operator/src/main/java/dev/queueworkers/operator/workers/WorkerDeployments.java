@@ -3,6 +3,7 @@ package dev.queueworkers.operator.workers;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.queueworkers.api.ChildNames;
 import dev.queueworkers.api.Labels;
 import dev.queueworkers.api.Mode;
 import dev.queueworkers.api.QueueWorkerSet;
@@ -61,7 +62,7 @@ public final class WorkerDeployments {
     public Deployment of(PoolPlan pool, int replicas) {
         Map<String, String> selector = new TreeMap<>(Map.of(Labels.SET, plan.name(), Labels.POOL, pool.name()));
         Deployment deployment = new DeploymentBuilder()
-                .withMetadata(Children.metadata(set, Children.deploymentName(plan.name(), pool.name()))
+                .withMetadata(Children.metadata(set, ChildNames.deployment(plan.name(), pool.name()))
                         .addToLabels(selector)
                         .build())
                 .withNewSpec()

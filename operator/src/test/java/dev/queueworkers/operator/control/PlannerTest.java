@@ -2,6 +2,7 @@ package dev.queueworkers.operator.control;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.queueworkers.api.Labels;
 import dev.queueworkers.api.QueueWorkerSet;
 import dev.queueworkers.operator.model.Plan;
 import dev.queueworkers.operator.model.PoolPlan;
@@ -10,6 +11,8 @@ import dev.queueworkers.operator.model.Tenant;
 import dev.queueworkers.operator.workers.Sets;
 import dev.queueworkers.protocol.RuntimeConfig;
 import java.util.List;
+import java.util.Map;
+import java.util.Random;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
@@ -66,6 +69,28 @@ class PlannerTest {
         };
         String stem = "n".repeat(60);
         assertThat(suffix.apply(stem + "a")).hasSize(48).startsWith("-shop-nnn").isNotEqualTo(suffix.apply(stem + "b"));
+    }
+
+    @Test
+    void eachWordOfThePauseAnnotationPausesItsQueueOrIsReported() {
+        QueueWorkerSet set = Sets.parse("concurrency: 1\nqueues: [{name: a}, {name: b}]");
+        List<String> words = List.of("a", "b", "*", "true", "A", "\uFEFFa", "\033[2J", "[a]", "x".repeat(5000));
+        List<String> gaps = List.of(",", ", ", "\r\n", " ,,\t");
+        Random random = new Random(1);
+        for (int round = 0; round < 300; round++) {
+            List<String> given = random.ints(random.nextInt(4), 0, words.size())
+                    .mapToObj(words::get)
+                    .toList();
+            String gap = gaps.get(random.nextInt(gaps.size()));
+            set.getMetadata().setAnnotations(Map.of(Labels.PAUSED, String.join(gap, given) + gap));
+
+            assertThat(plan(set).queues())
+                    .allMatch(queue -> queue.share().paused() == (given.contains("*") || given.contains(queue.name())));
+            var warning = Planner.unknownPause(set);
+            assertThat(warning.isEmpty()).isEqualTo(words.subList(0, 3).containsAll(given));
+            warning.ifPresent(problem ->
+                    assertThat(problem.message()).hasSizeLessThan(700).doesNotContain("\033"));
+        }
     }
 
     private static Plan plan(QueueWorkerSet set) {

@@ -11,9 +11,12 @@ import io.fabric8.mockwebserver.http.MockResponse;
 import io.fabric8.mockwebserver.http.RecordedRequest;
 import java.net.InetAddress;
 import java.net.URI;
+import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 
@@ -30,6 +33,26 @@ public final class ApiServer implements AutoCloseable {
     private final MockWebServer server = new MockWebServer();
     private final Resources resources = new Resources();
     private final Map<String, Long> writesByNamespace = new ConcurrentHashMap<>();
+
+    private final Map<List<String>, Fault> faults = new ConcurrentHashMap<>();
+
+    /** Turns down one kind of write until it is ended. */
+    public final class Fault {
+        private final List<Instant> refusedAt = new CopyOnWriteArrayList<>();
+        private final Refusal refusal;
+
+        private Fault(Refusal refusal) {
+            this.refusal = refusal;
+        }
+
+        public List<Instant> refusedAt() {
+            return List.copyOf(refusedAt);
+        }
+
+        public void end() {
+            faults.values().remove(this);
+        }
+    }
 
     public ApiServer() {
         REQUEST_LOG.setLevel(Level.WARNING);
@@ -71,6 +94,12 @@ public final class ApiServer implements AutoCloseable {
         return writesByNamespace.getOrDefault(namespace, 0L);
     }
 
+    public Fault refuse(String method, String namespace, String plural, int code, String message) {
+        Fault fault = new Fault(new Refusal(code, "Injected", message));
+        faults.put(List.of(method, namespace, plural), fault);
+        return fault;
+    }
+
     private MockResponse answer(RecordedRequest request) {
         Optional<String> discovery =
                 Discovery.document(URI.create(request.getPath()).getPath());
@@ -81,7 +110,13 @@ public final class ApiServer implements AutoCloseable {
             return new MockResponse().setResponseCode(201).setBody(EVERYTHING_IS_ALLOWED);
         }
         if (!request.getMethod().equals("GET")) {
-            writesByNamespace.merge(Target.of(request.getPath()).namespace(), 1L, Long::sum);
+            Target target = Target.of(request.getPath());
+            writesByNamespace.merge(target.namespace(), 1L, Long::sum);
+            Fault fault = faults.get(List.of(request.getMethod(), target.namespace(), target.plural()));
+            if (fault != null) {
+                fault.refusedAt.add(Instant.now());
+                return fault.refusal.response();
+            }
         }
         return resources.dispatch(request);
     }

@@ -3,11 +3,14 @@ package dev.queueworkers.sandbox.apiserver;
 import io.fabric8.kubernetes.api.model.StatusBuilder;
 import io.fabric8.kubernetes.client.utils.Serialization;
 import io.fabric8.mockwebserver.http.MockResponse;
+import java.net.HttpURLConnection;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** A request that the API server turns down, with the code and reason that Kubernetes gives. */
 final class Refusal extends RuntimeException {
     private static final long serialVersionUID = 1L;
+    private static final Duration TIMEOUT = Duration.ofSeconds(2);
 
     private final int code;
     private final String reason;
@@ -33,6 +36,7 @@ final class Refusal extends RuntimeException {
                 .withReason(reason)
                 .withMessage(getMessage())
                 .build();
-        return new MockResponse().setResponseCode(code).setBody(Serialization.asJson(status));
+        MockResponse response = new MockResponse().setResponseCode(code).setBody(Serialization.asJson(status));
+        return code == HttpURLConnection.HTTP_GATEWAY_TIMEOUT ? response.setBodyDelay(TIMEOUT) : response;
     }
 }
