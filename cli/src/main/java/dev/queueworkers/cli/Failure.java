@@ -3,6 +3,7 @@ package dev.queueworkers.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
 import java.util.concurrent.CompletionException;
 
@@ -10,8 +11,11 @@ import java.util.concurrent.CompletionException;
 final class Failure extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
+    /** A message may quote its input. */
+    private static final int LONGEST = 2000;
+
     Failure(String message) {
-        super(message);
+        super(message.length() > LONGEST ? message.substring(0, LONGEST) + "..." : message);
     }
 
     static String explain(Throwable failure) {
@@ -21,6 +25,7 @@ final class Failure extends RuntimeException {
             case KubernetesClientException unreachable
             when unreachable.getCause() != null -> "cannot reach the cluster: " + explain(unreachable.getCause());
             case NoSuchFileException missing -> "no such file: " + missing.getFile();
+            case AccessDeniedException denied -> "no permission to read " + denied.getFile();
             case CompletionException wrapped when wrapped.getCause() != null -> explain(wrapped.getCause());
             default -> requireNonNullElse(failure.getMessage(), failure.toString());
         };

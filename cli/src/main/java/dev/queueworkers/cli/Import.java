@@ -1,19 +1,11 @@
 package dev.queueworkers.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.dataformat.yaml.YAMLGenerator;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Objects;
-import java.util.stream.StreamSupport;
-import org.yaml.snakeyaml.LoaderOptions;
-import org.yaml.snakeyaml.Yaml;
-import org.yaml.snakeyaml.constructor.SafeConstructor;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -31,7 +23,7 @@ final class Import {
 
         @Override
         public final Integer call() throws IOException {
-            Imported set = convert(documents());
+            Imported set = convert(YamlFile.read(file));
             out().print(YAMLMapper.builder()
                     .disable(YAMLGenerator.Feature.WRITE_DOC_START_MARKER)
                     .build()
@@ -39,21 +31,6 @@ final class Import {
             out().flush();
             set.notes.forEach(note -> err().println("note: " + Terminal.plain(note)));
             return 0;
-        }
-
-        /** Jackson's own YAML reader would take an alias for a string. */
-        private List<JsonNode> documents() throws IOException {
-            try (InputStream input = Files.newInputStream(file)) {
-                ObjectMapper json = new ObjectMapper();
-                return StreamSupport.stream(
-                                new Yaml(new SafeConstructor(new LoaderOptions()))
-                                        .loadAll(input)
-                                        .spliterator(),
-                                false)
-                        .filter(Objects::nonNull)
-                        .<JsonNode>map(json::valueToTree)
-                        .toList();
-            }
         }
     }
 

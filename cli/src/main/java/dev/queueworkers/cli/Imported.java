@@ -1,6 +1,7 @@
 package dev.queueworkers.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.queueworkers.api.Limits;
@@ -50,6 +51,17 @@ final class Imported {
             throw new Failure("\"" + name + "\" is not the name of an SQS queue");
         }
         return name;
+    }
+
+    ObjectNode addQueue(String name) {
+        ArrayNode queues = spec.withArray("queues");
+        if (queues.valueStream().anyMatch(queue -> queue.path("name").asText().equals(name))) {
+            throw new Failure("the queue " + name + " is there twice");
+        }
+        if (queues.size() == Limits.QUEUES) {
+            throw new Failure("a set has at most " + Limits.QUEUES + " queues, and the file has more");
+        }
+        return queues.addObject().put("name", name);
     }
 
     void noteUnused(JsonNode settings, Predicate<String> unused, String what) {

@@ -39,7 +39,7 @@ final class KedaImport {
                 .orElseThrow(() ->
                         new Failure("the file lacks the Deployment \"" + target + "\" that the ScaledObject scales"));
         JsonNode template = deployment.at("/spec/template");
-        if (template.at("/spec/containers").isEmpty()) {
+        if (!template.at("/spec/containers/0").isObject()) {
             throw new Failure("the Deployment has no containers");
         }
 
@@ -52,6 +52,10 @@ final class KedaImport {
                         "concurrency",
                         Imported.number(scaler, "maxReplicaCount", 1, Limits.CONCURRENCY)
                                 .orElse(DEFAULT_MAX_REPLICAS));
+        if (isPaused(scalers.getFirst().at("/metadata/annotations"))) {
+            set.spec.put("paused", true);
+            set.notes.add("the ScaledObject is paused, so the set is too, and runs no jobs until paused is removed");
+        }
         scaler.path("triggers").forEach(trigger -> addQueue(set, trigger, template));
         if (!set.spec.has("queues")) {
             throw new Failure("the ScaledObject has no aws-sqs-queue trigger");
@@ -62,7 +66,9 @@ final class KedaImport {
                 set.spec.putObject("worker").put("mode", Mode.Direct.name()).put("slotsPerPod", 1);
         Imported.number(scaler, "minReplicaCount", 0, Limits.MIN_PODS).ifPresent(pods -> worker.put("minPods", pods));
         ObjectNode pod = template.deepCopy();
-        pod.withObject("metadata").retain("labels", "annotations");
+        if (pod.get("metadata") instanceof ObjectNode metadata) {
+            metadata.retain("labels", "annotations");
+        }
         worker.set("template", pod);
         set.noteUnused(scaler, key -> !CARRIED.contains(key), "these settings of the ScaledObject were left out");
         set.notes.add(
@@ -70,6 +76,19 @@ final class KedaImport {
         set.notes.add("set timeout to the longest job, which a stopping pod is then given time for");
         set.notes.add("the operator reads depths with its own AWS rights, so no TriggerAuthentication is carried over");
         return set;
+    }
+
+    private static String nameIn(String url) {
+        try {
+            return QueueUrl.parse(url).name();
+        } catch (IllegalArgumentException e) {
+            throw new Failure("a trigger's queueURL is " + e.getMessage());
+        }
+    }
+
+    private static boolean isPaused(JsonNode annotations) {
+        return annotations.path("autoscaling.keda.sh/paused").asBoolean()
+                || annotations.has("autoscaling.keda.sh/paused-replicas");
     }
 
     private static void addQueue(Imported set, JsonNode trigger, JsonNode template) {
@@ -90,10 +109,9 @@ final class KedaImport {
                         .orElseThrow(
                                 () -> new Failure("a trigger's queue URL is not in the file; give it as queueURL"));
         boolean byUrl = address.contains("/");
-        String name = Imported.queueName(byUrl ? QueueUrl.parse(address).name() : address);
+        String name = Imported.queueName(byUrl ? nameIn(address) : address);
         // One container polls them all.
-        ObjectNode queue =
-                set.spec.withArray("queues").addObject().put("name", name).put("pool", Defaults.POOL);
+        ObjectNode queue = set.addQueue(name).put("pool", Defaults.POOL);
         if (byUrl) {
             queue.put("url", address);
         } else {

@@ -39,6 +39,9 @@ final class VaporImport {
             throw new Failure("the file has no project name");
         }
         JsonNode settings = environments.path(environment);
+        if (!settings.isObject() && !settings.isNull()) {
+            throw new Failure("the environment " + environment + " must be a map of settings");
+        }
         Imported set = new Imported(name);
         int concurrency = Imported.number(settings, "queue-concurrency", 1, Limits.CONCURRENCY)
                 .orElse(DEFAULT_CONCURRENCY);
@@ -60,7 +63,7 @@ final class VaporImport {
                 .put("concurrency", concurrency)
                 .put("defaultQueue", friendly.apply(queues.keySet().iterator().next()));
         queues.forEach((queue, cap) -> {
-            ObjectNode declared = set.spec.withArray("queues").addObject().put("name", friendly.apply(queue));
+            ObjectNode declared = set.addQueue(friendly.apply(queue));
             cap.ifPresent(most -> declared.put("maxConcurrency", most));
         });
         worker(set, settings, Math.min(concurrency, Defaults.SLOTS_PER_POD), image);
@@ -89,6 +92,8 @@ final class VaporImport {
                                 Imported.queueName(name), Imported.number(entry, name, 1, Limits.CONCURRENCY)));
             } else if (entry.isTextual() || entry.isNumber()) {
                 queues.put(Imported.queueName(entry.asText()), OptionalInt.empty());
+            } else if (declared.isArray()) {
+                throw new Failure("each of queues is a name, or a name with its concurrency, and one is " + entry);
             }
         }
         return queues.isEmpty() ? Map.of(Imported.queueName(standard), OptionalInt.empty()) : queues;
