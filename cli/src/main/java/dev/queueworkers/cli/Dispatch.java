@@ -106,7 +106,7 @@ final class Dispatch extends SetVerb {
 
     private Message message(String text) {
         Message message =
-                job == null ? Message.of(JsonLines.checked(text)) : Message.laravelJob(job, JsonLines.parse(text));
+                job == null ? Message.of(JsonLines.checked(text)) : Message.laravelJob(job, JsonLines.asWritten(text));
         message = queue == null ? message : message.onQueue(queue);
         message = group == null ? message : message.withGroupId(group);
         return delay == 0 ? message : message.withDelay(Duration.ofSeconds(delay));

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.util.RawValue;
 import dev.queueworkers.dispatcher.Batcher;
 import java.io.IOException;
 import java.io.InputStream;
@@ -18,9 +19,7 @@ import java.util.function.Consumer;
 
 /** Reads one JSON value a line, in memory that no line can make grow past a message's size. */
 final class JsonLines {
-    private static final ObjectMapper JSON = new ObjectMapper()
-            .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-            .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
+    private static final ObjectMapper JSON = new ObjectMapper().enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
 
     /** A message, with a byte-order mark before it and CRLF after. */
     private static final int LONGEST_LINE = Batcher.MAX_BYTES + 5;
@@ -81,6 +80,11 @@ final class JsonLines {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** For a place in other JSON. Parsing and printing it would turn 1.0 into 1, which PHP tells apart. */
+    static RawValue asWritten(String text) {
+        return new RawValue(checked(text));
     }
 
     static JsonNode parse(String text) {

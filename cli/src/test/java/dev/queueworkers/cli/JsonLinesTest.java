@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.queueworkers.dispatcher.Batcher;
+import dev.queueworkers.dispatcher.Message;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -41,5 +42,27 @@ class JsonLinesTest {
     @ValueSource(strings = {"", "{} {}", "1 x", "{\"a\":[1}", "{\"a\":", "\"open", "[\"\\q\"]", "[\"\t\"]", "[01]"})
     void refusesAllButOneJsonValue(String text) {
         assertThatThrownBy(() -> JsonLines.checked(text)).hasMessageStartingWith("not JSON");
+    }
+
+    @Test
+    void aJobsDataKeepsItsNumbersAsWritten() {
+        assertThat(Message.laravelJob("A@b", JsonLines.asWritten("[1.0,100.0,1.10]"))
+                        .body())
+                .contains("[1.0,100.0,1.10]");
+        assertThatThrownBy(() -> JsonLines.asWritten(" ")).hasMessageStartingWith("not JSON");
+    }
+
+    @Test
+    void aDamagedFileIsReadAsJsonOrRefusedByItsLine() throws IOException {
+        for (byte[] damaged : Damage.of("{\"a\": [1, 2.5, \"é\"]}\r\n\n[null, true]\n", 500)) {
+            List<String> accepted = new ArrayList<>();
+            try {
+                JsonLines.read(new ByteArrayInputStream(damaged), line -> accepted.add(JsonLines.checked(line.text())));
+            } catch (Failure refusal) {
+                assertThat(refusal.getMessage()).matches("(?s)line \\d+.{5,500}");
+            }
+            accepted.forEach(
+                    text -> assertThat(JsonLines.parse(text).isMissingNode()).isFalse());
+        }
     }
 }
