@@ -21,6 +21,10 @@
       <artifactId>dispatcher</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.queueworkers</groupId>
+      <artifactId>protocol</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
@@ -87,6 +91,11 @@
     <dependency>
       <groupId>dev.queueworkers</groupId>
       <artifactId>sandbox</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

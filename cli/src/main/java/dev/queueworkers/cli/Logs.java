@@ -1,19 +1,17 @@
 package dev.queueworkers.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.queueworkers.api.Labels;
 import io.fabric8.kubernetes.api.model.ContainerStatus;
 import io.fabric8.kubernetes.api.model.Pod;
-import io.fabric8.kubernetes.client.dsl.LogWatch;
-import java.io.BufferedReader;
-import java.io.InputStreamReader;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.io.UncheckedIOException;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -32,7 +30,45 @@ final class Logs extends SetVerb {
     @Option(names = "--tail", description = "Lines from the end of each log; 100 by default.")
     private int tail = 100;
 
-    private final Set<String> followed = ConcurrentHashMap.newKeySet();
+    /** By container id, which a restart changes. */
+    private final Map<String, Source> sources = new HashMap<>();
+
+    private final class Source {
+        private final String label;
+        private final ContainerLog log;
+        private @Nullable Thread reader;
+        private volatile boolean finished;
+
+        Source(String label, ContainerLog log) {
+            this.label = label;
+            this.log = log;
+        }
+
+        /** Returns false if the cluster refused. */
+        boolean print() {
+            Consumer<String> print = line -> out().println(label + " " + Terminal.plain(line));
+            try {
+                if (follow) {
+                    log.follow(print);
+                } else {
+                    log.read(print);
+                }
+                return true;
+            } catch (UncheckedIOException _) {
+                // The stream was cut, and the next round takes it up again.
+                return true;
+            } catch (KubernetesClientException e) {
+                err().println(label + ": " + Terminal.plain(Failure.explain(e)));
+                return false;
+            }
+        }
+
+        void keepFollowing(boolean running) {
+            if (!finished && (reader == null || !reader.isAlive())) {
+                reader = Thread.startVirtualThread(() -> finished = !print() || !running);
+            }
+        }
+    }
 
     @Override
     int run(NamedSet set) throws InterruptedException {
@@ -41,44 +77,42 @@ final class Logs extends SetVerb {
             labels.put(Labels.POOL, set.queue(queue).pool());
         }
         var pods = set.kubernetes().pods().inNamespace(set.session().namespace());
-        while (true) {
+        // Only what was written before we came is cut to its tail.
+        for (Integer lines = tail; !out().checkError(); lines = null) {
             List<Pod> found = pods.withLabels(labels).list().getItems();
+            Set<String> present = new HashSet<>();
+            boolean allRead = true;
             for (Pod pod : found) {
-                for (ContainerStatus container : pod.getStatus().getContainerStatuses()) {
-                    String source = pod.getMetadata().getName() + "/" + container.getName();
-                    if (container.getContainerID() != null && followed.add(container.getContainerID())) {
-                        var log = pods.resource(pod)
-                                .inContainer(container.getName())
-                                .tailingLines(tail);
-                        if (follow) {
-                            Thread.startVirtualThread(() -> stream(source, log.watchLog()));
-                        } else {
-                            log.getLog().lines().forEach(line -> print(source, line));
-                        }
+                for (ContainerStatus container : started(pod)) {
+                    String label = pod.getMetadata().getName() + "/" + container.getName();
+                    var log = new ContainerLog(pods.resource(pod), container.getName(), lines);
+                    Source source = sources.computeIfAbsent(container.getContainerID(), _ -> new Source(label, log));
+                    present.add(container.getContainerID());
+                    if (follow) {
+                        source.keepFollowing(container.getState().getRunning() != null);
+                    } else {
+                        allRead &= source.print();
                     }
                 }
             }
-            if (!follow || out().checkError()) {
+            if (!follow) {
                 if (found.isEmpty()) {
                     err().println(set.name() + " has no pods now. --follow waits for them.");
                 }
-                return 0;
+                return allRead ? 0 : 1;
             }
+            sources.keySet().retainAll(present);
             Thread.sleep(1000);
         }
+        return 0;
     }
 
-    private void stream(String source, LogWatch watch) {
-        try (watch) {
-            new BufferedReader(new InputStreamReader(watch.getOutput(), UTF_8))
-                    .lines()
-                    .forEach(line -> print(source, line));
-        } catch (UncheckedIOException e) {
-            err().println(source + ": the log ended: " + Failure.explain(e));
-        }
-    }
-
-    private void print(String source, String line) {
-        out().println(source + " " + Terminal.plain(line));
+    /** Sidecars are among the init containers. */
+    private static List<ContainerStatus> started(Pod pod) {
+        return Stream.concat(
+                        pod.getStatus().getInitContainerStatuses().stream(),
+                        pod.getStatus().getContainerStatuses().stream())
+                .filter(container -> container.getContainerID() != null)
+                .toList();
     }
 }

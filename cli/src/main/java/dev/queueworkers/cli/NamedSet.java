@@ -2,6 +2,7 @@ package dev.queueworkers.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.queueworkers.api.ChildNames;
 import dev.queueworkers.api.Labels;
 import dev.queueworkers.api.QueueSpec;
 import dev.queueworkers.api.QueueStatus;
@@ -11,8 +12,10 @@ import dev.queueworkers.dispatcher.QueueDirectory;
 import dev.queueworkers.dispatcher.RegionalSqs;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import java.net.HttpURLConnection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +25,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A set that the user named, and its queues by their friendly names. */
 record NamedSet(Session session, QueueWorkerSet resource) {
+    private static final int MOST_TRIES = 10;
+
     String name() {
         return resource.getMetadata().getName();
     }
@@ -75,7 +80,7 @@ record NamedSet(Session session, QueueWorkerSet resource) {
         ConfigMap published = kubernetes()
                 .configMaps()
                 .inNamespace(session.namespace())
-                .withName(name() + "-queues")
+                .withName(ChildNames.queues(name()))
                 .get();
         if (published == null) {
             throw new Failure(name() + " has no queues yet; see qws status");
@@ -85,9 +90,28 @@ record NamedSet(Session session, QueueWorkerSet resource) {
 
     /** Pauses or resumes by annotation, and returns what it then says. No queues means all. */
     String setPaused(List<String> queues, boolean pause) {
-        queues.forEach(this::requireQueue);
+        NamedSet latest = this;
+        for (int tries = 1; ; tries++) {
+            try {
+                return latest.annotate(queues, pause);
+            } catch (KubernetesClientException e) {
+                if (e.getCode() != HttpURLConnection.HTTP_CONFLICT || tries == MOST_TRIES) {
+                    throw e;
+                }
+                latest = session.set(name());
+            }
+        }
+    }
+
+    private String annotate(List<String> queues, boolean pause) {
         Set<String> paused =
                 new TreeSet<>(Labels.pausedQueues(resource.getMetadata().getAnnotations()));
+        // A word that names no queue can still be taken out.
+        for (String queue : queues) {
+            if (pause || !paused.contains(queue)) {
+                requireQueue(queue);
+            }
+        }
         if (queues.isEmpty()) {
             paused = pause ? Set.of("*") : Set.of();
         } else if (pause) {
@@ -97,10 +121,17 @@ record NamedSet(Session session, QueueWorkerSet resource) {
             queues.forEach(paused::remove);
         }
         String value = String.join(",", paused);
-        // No version is given, as status writes change it all the time; the patch holds this one key.
+
         Map<String, @Nullable String> annotations = new HashMap<>();
         annotations.put(Labels.PAUSED, value.isEmpty() ? null : value);
-        String patch = Terminal.json(Map.of("metadata", Map.of("annotations", annotations)));
+        // Without the version, this would undo a pause that someone else has just made.
+        String patch = Terminal.json(Map.of(
+                "metadata",
+                Map.of(
+                        "annotations",
+                        annotations,
+                        "resourceVersion",
+                        resource.getMetadata().getResourceVersion())));
         kubernetes().resource(resource).patch(PatchContext.of(PatchType.JSON_MERGE), patch);
         return value;
     }

@@ -1,6 +1,10 @@
 package dev.queueworkers.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.InputStream;
+import java.io.PrintStream;
+import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -62,11 +66,13 @@ public final class Qws {
 
     public static void main(String[] args) {
         System.setProperty("http.maxConnections", "64");
-        System.exit(new Qws(System.in, Session::connect).commandLine().execute(args));
+        System.exit(new Qws(System.in, Session::connect).commandLine(System.out).execute(args));
     }
 
-    CommandLine commandLine() {
+    CommandLine commandLine(PrintStream output) {
         return new CommandLine(this)
+                // Unlike picocli's own writer, this one can tell that a pipe's reader has gone.
+                .setOut(new PrintWriter(output, true, UTF_8))
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExecutionExceptionHandler((failure, command, _) -> {

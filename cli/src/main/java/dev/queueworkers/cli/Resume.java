@@ -4,7 +4,6 @@ import dev.queueworkers.api.SetSpec;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -18,8 +17,7 @@ final class Resume extends SetVerb {
         String paused = set.setPaused(queues, false);
         SetSpec spec = set.resource().getSpec();
         boolean bySpec = Objects.equals(spec.paused(), true)
-                || Stream.ofNullable(spec.queues())
-                        .flatMap(List::stream)
+                || spec.queuesOrDefault().stream()
                         .anyMatch(queue -> Objects.equals(queue.paused(), true)
                                 && (queues.isEmpty() || queues.contains(queue.name())));
         if (bySpec) {

@@ -3,10 +3,12 @@ package dev.queueworkers.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.queueworkers.api.ChildNames;
 import dev.queueworkers.api.Labels;
 import dev.queueworkers.api.LaravelSpec;
 import dev.queueworkers.api.Mode;
 import dev.queueworkers.api.QueueWorkerSet;
+import dev.queueworkers.protocol.PodContract;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerState;
 import io.fabric8.kubernetes.api.model.ContainerStatus;
@@ -38,7 +40,6 @@ import picocli.CommandLine.Parameters;
         description =
                 "Run a command in a one-off pod of the set, outside the budget: qws run shop -- php artisan queue:failed")
 final class Run extends SetVerb {
-    private static final String RUNTIME_CONTAINER = "queue-runtime";
     private static final int START_MINUTES = 10;
 
     @Parameters(index = "1..*", arity = "1..*", paramLabel = "COMMAND")
@@ -49,8 +50,9 @@ final class Run extends SetVerb {
 
     @Override
     int run(NamedSet set) throws IOException {
-        String name = set.name() + "-"
-                + requireNonNullElse(pool, set.status().pools().getFirst().name());
+        String name = ChildNames.deployment(
+                set.name(),
+                requireNonNullElse(pool, set.status().pools().getFirst().name()));
         Deployment deployment = set.kubernetes()
                 .apps()
                 .deployments()
@@ -58,14 +60,16 @@ final class Run extends SetVerb {
                 .withName(name)
                 .require();
         var pods = set.kubernetes().pods().inNamespace(set.session().namespace());
-        Pod created = pods.resource(oneOff(set.resource(), deployment.getSpec().getTemplate(), command))
-                .create();
+        Pod wanted = oneOff(set.resource(), deployment.getSpec().getTemplate(), command);
+        // Not read from the created pod, where a mesh may have put its proxy first.
+        String application = wanted.getSpec().getContainers().getFirst().getName();
+        Pod created = pods.resource(wanted).create();
         PodResource pod = pods.withName(created.getMetadata().getName());
         Thread onInterrupt = new Thread(pod::delete);
         Runtime.getRuntime().addShutdownHook(onInterrupt);
         try {
             err().println("Starting pod " + created.getMetadata().getName());
-            return follow(pod, created.getSpec().getContainers().getFirst().getName());
+            return follow(pod, application);
         } finally {
             pod.delete();
             Runtime.getRuntime().removeShutdownHook(onInterrupt);
@@ -86,7 +90,7 @@ final class Run extends SetVerb {
         spec.setRestartPolicy("Never");
         spec.setTerminationGracePeriodSeconds(null);
         spec.getSchedulingGates().removeIf(gate -> gate.getName().startsWith("queueworkers.dev/"));
-        spec.getContainers().removeIf(container -> container.getName().equals(RUNTIME_CONTAINER));
+        spec.getContainers().removeIf(container -> container.getName().equals(PodContract.RUNTIME_CONTAINER));
         List<Container> declared = set.getSpec().worker().template().getSpec().getContainers();
         for (Container container : spec.getContainers()) {
             declared.stream()

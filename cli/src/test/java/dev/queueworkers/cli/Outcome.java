@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.function.Function;
@@ -11,14 +13,13 @@ import java.util.function.Function;
 /** One run of qws. */
 record Outcome(int code, String out, String err) {
     static Outcome of(Function<Qws, Session> connect, String input, String... arguments) {
-        StringWriter out = new StringWriter();
+        var out = new ByteArrayOutputStream();
         StringWriter err = new StringWriter();
         int code = new Qws(new ByteArrayInputStream(input.getBytes(UTF_8)), connect)
-                .commandLine()
-                .setOut(new PrintWriter(out, true))
+                .commandLine(new PrintStream(out, true, UTF_8))
                 .setErr(new PrintWriter(err, true))
                 .execute(arguments);
-        return new Outcome(code, out.toString(), err.toString());
+        return new Outcome(code, out.toString(UTF_8), err.toString());
     }
 
     String succeeded() {

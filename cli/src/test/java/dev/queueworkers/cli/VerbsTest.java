@@ -15,6 +15,7 @@ import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -137,5 +138,29 @@ class VerbsTest {
         assertThat(qws("status nobody").failed()).contains("has no QueueWorkerSet named nobody");
         assertThat(qws("pause").code()).isEqualTo(2);
         assertThat(Terminal.plain("a\u001b[2J\nb")).isEqualTo("a [2J b");
+    }
+
+    @Test
+    void aPauseKeepsOneThatSomeoneElseHasJustMade() {
+        WithSandbox.apply("rivals");
+        try (Session session = WithSandbox.session()) {
+            NamedSet stale = session.set("rivals");
+            qws("pause rivals default").succeeded();
+
+            assertThat(stale.setPaused(List.of("mail"), true)).isEqualTo("default,mail");
+        }
+    }
+
+    @Test
+    void aWatchPrintsEachChangeAndEndsWithItsReader() {
+        WithSandbox.ready("watched");
+        try (var watch = new Piped(_ -> WithSandbox.session(), "status", "watched", "--watch")) {
+            eventually().until(() -> watch.text().contains("Ready (Reconciled)"));
+            qws("pause watched").succeeded();
+            eventually().until(() -> watch.text().contains("Ready (Paused)"));
+            watch.hangUp();
+            qws("resume watched").succeeded();
+            assertThat(watch.exit).succeedsWithin(Duration.ofMinutes(1)).isEqualTo(0);
+        }
     }
 }
