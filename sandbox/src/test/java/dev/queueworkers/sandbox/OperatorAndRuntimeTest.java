@@ -98,7 +98,7 @@ class OperatorAndRuntimeTest extends OneSandbox {
         SandboxSet set = ready("burst", 100, "", "slotsPerPod: 20");
         List<Integer> replicas = set.watchReplicas();
 
-        set.queue("default").send(Job.many(500, 2000));
+        set.queue("default").send(Job.many(500, 15_000));
 
         eventually().until(() -> set.log().peak() >= 100);
         assertThat(replicas).startsWith(0, 5);
