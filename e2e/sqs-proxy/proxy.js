@@ -10,7 +10,6 @@
 
 const { EventEmitter, once } = require("node:events");
 const http = require("node:http");
-const { buffer } = require("node:stream/consumers");
 const { setTimeout: sleep } = require("node:timers/promises");
 
 const upstream = new URL(process.env.UPSTREAM);
@@ -34,6 +33,15 @@ const FAULTS = {
     call.response.destroy();
   },
 };
+
+// The one in node:stream/consumers is slow, and the proxy shares its cores with what is being measured.
+function buffer(stream) {
+  return new Promise((resolve, reject) => {
+    const chunks = [];
+    stream.on("data", (chunk) => chunks.push(chunk));
+    stream.on("end", () => resolve(Buffer.concat(chunks))).on("error", reject);
+  });
+}
 
 function refuse(response, status, code, blame) {
   response
