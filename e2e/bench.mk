@@ -6,7 +6,8 @@
 #                       on PHP's include path
 QUEUE_WORK_IMAGE = $(if $(BENCH_AWS_SDK_BASE),$(REGISTRY)/queue-worker-bench-queue-work:$(TAG))
 BENCH = cd e2e && AWS_ACCESS_KEY_ID=test AWS_SECRET_ACCESS_KEY=test AWS_EC2_METADATA_DISABLED=true \
-  "$(JDK_HOME)/bin/java" -XX:+UseSerialGC --sun-misc-unsafe-memory-access=allow -cp "target/test-classes:$$(cat target/classpath)"
+  "$(JDK_HOME)/bin/java" -XX:+UseSerialGC --sun-misc-unsafe-memory-access=allow \
+  -Dslf4j.provider=org.slf4j.simple.SimpleServiceProvider -Dslf4j.internal.verbosity=WARN -cp "target/test-classes:$$(cat target/classpath)"
 
 .PHONY: bench bench-peer-image bench-build bench-local
 
