@@ -3,6 +3,7 @@ package dev.queueworkers.cli;
 import static java.util.Objects.requireNonNull;
 
 import dev.queueworkers.api.QueueStatus;
+import dev.queueworkers.dispatcher.ErrorAttribute;
 import dev.queueworkers.dispatcher.ProgressAttribute;
 import dev.queueworkers.dispatcher.QueueNames;
 import dev.queueworkers.dispatcher.SqsBatchCalls;
@@ -30,7 +31,6 @@ import software.amazon.awssdk.services.sqs.model.MessageSystemAttributeName;
 
 /** A queue's dead letters. SQS has no peek: a look receives each one, and then shows it again. */
 final class DeadLetters {
-    private static final String ERROR_ATTRIBUTE = "queueworkers.error";
     private static final int HIDDEN_SECONDS = 120;
     private static final int BATCH = 10;
 
@@ -150,7 +150,7 @@ final class DeadLetters {
     private boolean carryOut(Action action, Message message) {
         if (action == Action.RETRY) {
             Map<String, MessageAttributeValue> attributes = new HashMap<>(message.messageAttributes());
-            attributes.keySet().removeAll(Set.of(ERROR_ATTRIBUTE, ProgressAttribute.NAME));
+            attributes.keySet().removeAll(Set.of(ErrorAttribute.NAME, ProgressAttribute.NAME));
             sqs.sendMessage(request -> request.queueUrl(url)
                     .messageBody(message.body())
                     .messageAttributes(attributes)
@@ -178,7 +178,7 @@ final class DeadLetters {
     }
 
     private Letter letter(Message message) {
-        MessageAttributeValue error = message.messageAttributes().get(ERROR_ATTRIBUTE);
+        MessageAttributeValue error = message.messageAttributes().get(ErrorAttribute.NAME);
         return new Letter(
                 queue,
                 message.messageId(),

@@ -1,6 +1,7 @@
 package dev.queueworkers.worker.job;
 
 import dev.queueworkers.dispatcher.Batcher;
+import dev.queueworkers.dispatcher.ErrorAttribute;
 import dev.queueworkers.protocol.RuntimeConfig;
 import java.util.Collections;
 import java.util.Map;
@@ -24,9 +25,6 @@ public record Job(
         boolean carriesProgress,
         Progress progress) {
 
-    /** On a dead letter: why it failed. */
-    public static final String ERROR_ATTRIBUTE = "queueworkers.error";
-
     public static final int MAX_BYTES = Batcher.MAX_BYTES;
 
     /** The limit of a queue that was made before SQS raised it, and has since been adopted. */
@@ -37,7 +35,7 @@ public record Job(
     public static Job of(long id, RuntimeConfig.Queue queue, Message message) {
         Map<String, Message.Attribute> attributes = new TreeMap<>(message.attributes());
         attributes.remove(Progress.ATTRIBUTE);
-        attributes.remove(ERROR_ATTRIBUTE);
+        attributes.remove(ErrorAttribute.NAME);
         int bytes = Message.utf8Length(message.body());
         for (var attribute : attributes.entrySet()) {
             bytes += Message.utf8Length(attribute.getKey())

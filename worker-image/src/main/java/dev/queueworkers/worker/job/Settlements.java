@@ -2,6 +2,7 @@ package dev.queueworkers.worker.job;
 
 import static dev.queueworkers.dispatcher.ProgressAttribute.MAX_DELAY_SECONDS;
 
+import dev.queueworkers.dispatcher.ErrorAttribute;
 import dev.queueworkers.protocol.RuntimeConfig;
 import java.time.Duration;
 import java.util.Map;
@@ -15,7 +16,7 @@ public final class Settlements {
     private static final long MAX_WAIT_SECONDS = Duration.ofDays(14).toSeconds();
     private static final int SHELVED_SECONDS = 3600;
     private static final int MAX_ERROR_LENGTH = 1000;
-    private static final int ERROR_OVERHEAD = Job.ERROR_ATTRIBUTE.length() + "String".length();
+    private static final int ERROR_OVERHEAD = ErrorAttribute.NAME.length() + "String".length();
 
     /** Receives kept in hand for runs whose runtime dies, and for looks in the console. */
     private static final int SPARE_RECEIVES = 5;
@@ -60,7 +61,7 @@ public final class Settlements {
         Map<String, Message.Attribute> attributes = new TreeMap<>(job.attributes());
         String reason = Text.printable(error, Math.min(MAX_ERROR_LENGTH, Job.spareBytes(job.bytes()) - ERROR_OVERHEAD));
         if (attributes.size() < Job.MAX_ATTRIBUTES && !reason.isEmpty()) {
-            attributes.put(Job.ERROR_ATTRIBUTE, new Message.Attribute("String", reason));
+            attributes.put(ErrorAttribute.NAME, new Message.Attribute("String", reason));
         }
         return new Settlement.Copy(deadLetter.url(), attributes, 0, hide(waitSeconds));
     }

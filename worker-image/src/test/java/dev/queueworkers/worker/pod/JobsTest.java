@@ -2,8 +2,8 @@ package dev.queueworkers.worker.pod;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.queueworkers.dispatcher.ErrorAttribute;
 import dev.queueworkers.protocol.PodContract;
-import dev.queueworkers.worker.job.Job;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import software.amazon.awssdk.core.SdkBytes;
@@ -58,7 +58,7 @@ class JobsTest extends WithSqs {
         assertThat(dead.messageAttributes())
                 .hasSize(3)
                 .containsAllEntriesOf(attributes)
-                .containsEntry(Job.ERROR_ATTRIBUTE, text("HTTP 500"));
+                .containsEntry(ErrorAttribute.NAME, text("HTTP 500"));
         assertThat(dead.attributesAsStrings()).containsEntry("MessageGroupId", "acme");
         eventually(() -> assertThat(rig.messages(rig.url)).isZero());
     }
