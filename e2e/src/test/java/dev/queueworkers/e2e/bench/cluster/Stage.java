@@ -60,12 +60,14 @@ final class Stage implements AutoCloseable {
         return endpoint;
     }
 
+    /** It requests some CPU, as a real one would. With none it barely runs while the node is busy. */
     Manifest application() {
         return log.attachTo(namespace
                 .runnable(Manifest.example("laravel/shop.yaml"))
                 .withSpec("{suffix: null, timeout: null, scaling: null}")
-                .withApplication("{image: '%s', envFrom: null, resources: null}"
-                        .formatted(Settings.laravelImage(LARAVEL_VERSION))));
+                .withApplication(
+                        "{image: '%s', envFrom: null, resources: {limits: null, requests: {cpu: 50m, memory: null}}}"
+                                .formatted(Settings.laravelImage(LARAVEL_VERSION))));
     }
 
     /** Returns once the workload is ready, with its warm pods, and the cluster has had a moment to settle. */
