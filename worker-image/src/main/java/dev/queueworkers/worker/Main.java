@@ -84,7 +84,7 @@ public final class Main {
             // Never closed: jobs dispatch until the drain is over, and the process ends with it.
             Relay.start(Relay.queues(config.laravel().routes()), sqs, PodContract.RELAY_PORT);
         }
-        WorkerRuntime runtime = WorkerRuntime.start(config, pod, sqs::forMessages);
+        WorkerRuntime runtime = WorkerRuntime.start(config, pod, sqs);
         return () -> runtime.drain(LINGER);
     }
 

@@ -79,7 +79,7 @@ public final class Training {
         runLaravelJobs(queues, pod, sqs);
 
         String config = Json.write(new RuntimeConfig(2, 20, new RuntimeConfig.Http(port, "/job"), queues, null));
-        WorkerRuntime runtime = WorkerRuntime.start(Json.read(config, RuntimeConfig.class), pod, sqs::forMessages);
+        WorkerRuntime runtime = WorkerRuntime.start(Json.read(config, RuntimeConfig.class), pod, sqs);
         if (!jobsLeft.await(60, TimeUnit.SECONDS)) {
             return WorkerRuntime.EXIT_NOT_DRAINED;
         }
@@ -99,7 +99,7 @@ public final class Training {
                 null, "sqs", 0, 0, new RuntimeConfig.Routes("", "", "q", Map.of(), List.of()));
         Relay.start(Relay.queues(laravel.routes()), sqs, 0).close();
         String config = Json.write(new RuntimeConfig(2, 20, new RuntimeConfig.Http(port, "/"), queues, laravel));
-        WorkerRuntime runtime = WorkerRuntime.start(Json.read(config, RuntimeConfig.class), pod, sqs::forMessages);
+        WorkerRuntime runtime = WorkerRuntime.start(Json.read(config, RuntimeConfig.class), pod, sqs);
         try (Socket process = new Socket(LOOPBACK, port)) {
             process.setSoTimeout(60_000);
             var deliveries = new BufferedReader(new InputStreamReader(process.getInputStream(), UTF_8));

@@ -74,13 +74,8 @@ public final class WorkerRuntime implements AutoCloseable {
 
     /** @param sqs stays the caller's to close */
     public static WorkerRuntime start(RuntimeConfig config, Pod pod, RegionalSqs sqs) {
-        return start(config, pod, sqs::forUrl);
-    }
-
-    /** @param sqs gives the client for a queue's URL */
-    public static WorkerRuntime start(RuntimeConfig config, Pod pod, Function<String, SqsClient> sqs) {
         try {
-            return new WorkerRuntime(config, pod, sqs);
+            return new WorkerRuntime(config, pod, sqs::forMessages);
         } catch (IOException e) {
             throw new UncheckedIOException("cannot start the runtime: " + e, e);
         }
